@@ -7,7 +7,7 @@ import pytest
 
 import wsi_lib
 from wsi_lib import WsiError
-from wsi_lib.assigning import read_inventories
+from wsi_lib.answers.assigning import read_inventories
 
 INPUTS = Path(__file__).parent / "inputs"
 CLEAN = INPUTS / "same" / "clean.csv"

@@ -12,8 +12,8 @@ from wsi_lib.clustering.agglomerative import cut, tree
 from wsi_lib.clustering.evidence import chances, divide, membership
 from wsi_lib.experiments.auto import is_right
 from wsi_lib.methods import auto
+from wsi_lib.methods.auto.recipes import RECIPES, recipe_for
 from wsi_lib.methods.inventory import Inventory
-from wsi_lib.methods.recipes import RECIPES, recipe_for
 from wsi_lib.models.encoder import Encoder
 from wsi_lib.text.frequencies import zipf
 

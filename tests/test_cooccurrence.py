@@ -11,7 +11,7 @@ from wsi_lib.cooccurrence import bigrams
 from wsi_lib.cooccurrence.bigrams import count_bigrams, log_likelihood
 from wsi_lib.cooccurrence.contexts import second_order
 from wsi_lib.cooccurrence.words import reduce_rank, svd_rank, word_matrix
-from wsi_lib.formats import paragraphs as reader
+from wsi_lib.formats.readers import paragraphs as reader
 
 
 def cells(matrix, rows, columns):

@@ -15,7 +15,7 @@ from wsi_lib import WsiError, experiments
 from wsi_lib.experiments import reproduce, results
 from wsi_lib.experiments.harness import Run
 from wsi_lib.experiments.records import FOLDER, read_results
-from wsi_lib.formats.keys import read_key, write_key
+from wsi_lib.formats.writers.keys import read_key, write_key
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.baselines import OneSense
 from wsi_lib.metrics import MEASURES

@@ -5,14 +5,13 @@ import ast
 from wsi_lib.paths import ROOT
 
 LAYERS = [
-    "errors paths progress uses senses downloads",
+    "errors paths progress uses senses",
     "text",
     "formats datasets",
     "models",
     "substitutes cooccurrence",
-    "vectors",
     "clustering",
-    "describe projection",
+    "descriptions",
     "methods",
     "metrics",
 ]

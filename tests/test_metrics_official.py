@@ -9,7 +9,7 @@ import pytest
 import wsi_lib
 from wsi_lib import score
 from wsi_lib.experiments.results import published
-from wsi_lib.formats.keys import read_key
+from wsi_lib.formats.writers.keys import read_key
 
 FUZZY = {
     "fuzzy_nmi": "fuzzy_nmi",

@@ -7,7 +7,7 @@ import pytest
 
 import wsi_lib
 from wsi_lib import Senses
-from wsi_lib.projection import plane, sketch
+from wsi_lib.descriptions.projection import plane, sketch
 from wsi_lib.report.page import grouping
 
 MARKUP = Path(__file__).parent / "inputs" / "awkward" / "markup.csv"

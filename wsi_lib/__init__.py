@@ -11,14 +11,14 @@ _PUBLIC = {
     "Uses": "uses",
     "WsiError": "errors",
     "find_substitutes": "methods.substitution",
-    "assign": "assigning",
+    "assign": "answers.assigning",
     "induce": "methods.run",
     "load": "datasets",
     "make_method": "methods",
-    "read_senses": "assigning",
+    "read_senses": "answers.assigning",
     "score": "metrics",
-    "score_files": "grading",
-    "write": "output",
+    "score_files": "answers.matching",
+    "write": "report.writing",
 }
 __all__ = sorted(_PUBLIC)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,7 +27,8 @@ class Senses:
     `names` are the senses' names in tables ("1" for the most frequent, unless renamed).
     `confidence` (uses,) lies in [0, 1]. Once described, each sense has characteristic `terms`
     and `examples`: the positions of its uses, most typical first. `vectors` (uses, features),
-    dense or sparse, is the space in which the uses were compared, if there was one.
+    dense or sparse, is the space in which the uses were compared, if there was one. `nearest`
+    (uses,) is the position of the closest sense, if some uses were placed in none.
 
     >>> Senses.from_labels("bank", ["a", "b", "c"], [7, 3, 3]).as_key()["a"]
     {'2': 1.0}
@@ -40,6 +42,7 @@ class Senses:
     terms: tuple[tuple[str, ...], ...] = ()
     examples: tuple[tuple[int, ...], ...] = ()
     vectors: Any = field(default=None, repr=False)
+    nearest: NDArray[np.intp] | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"Senses({self.word!r}, {self.n_senses} senses, {len(self.ids)} uses)"
@@ -47,14 +50,13 @@ class Senses:
     @classmethod
     def from_weights(cls, word: str, ids: Sequence[str], weights: NDArray[np.float64]) -> Senses:
         """Senses from non-negative (uses, clusters) weights, numbered by falling size."""
-        weights = weights[:, weights.any(axis=0)]
-        best = weights.argmax(axis=1)
-        sizes = np.bincount(best, minlength=weights.shape[1])
-        first = np.full(len(sizes), len(best))
-        np.minimum.at(first, best, np.arange(len(best)))
-        weights = weights[:, np.lexsort((first, -sizes))] / weights.sum(axis=1, keepdims=True)
-        names = tuple(str(k + 1) for k in range(len(sizes)))
-        return cls(word, tuple(ids), weights, names, weights.max(axis=1))
+        weights = weights[:, weights.any(axis=0)]  # a cluster that no use has is no sense
+        shares = weights / weights.sum(axis=1, keepdims=True)
+        sizes = Counter(shares.argmax(axis=1).tolist())
+        by_size = [cluster for cluster, _ in sizes.most_common()]  # of equals, the first to occur
+        by_size += [cluster for cluster in range(shares.shape[1]) if cluster not in sizes]
+        names = tuple(str(number) for number in range(1, len(by_size) + 1))
+        return cls(word, tuple(ids), shares[:, by_size], names, confidence=shares.max(axis=1))
 
     @classmethod
     def from_labels(cls, word: str, ids: Sequence[str], labels: ArrayLike) -> Senses:

@@ -46,6 +46,11 @@ class Use:
         """The text after the target; empty for a headless use."""
         return self.text[self.span[1] :] if self.span else ""
 
+    @property
+    def main_gold(self) -> str:
+        """The true sense with the most weight; empty when unknown."""
+        return max(self.gold, key=self.gold.__getitem__, default="")
+
 
 @dataclass(frozen=True)
 class Uses:

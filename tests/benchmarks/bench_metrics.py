@@ -11,7 +11,7 @@ import numpy as np
 from measure import Timing, call, report
 
 from wsi_lib import score
-from wsi_lib.formats.keys import read_key
+from wsi_lib.formats.writers.keys import read_key
 
 OFFICIAL = Timing(2.5)
 

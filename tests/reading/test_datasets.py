@@ -13,9 +13,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from twelve import INPUTS, cuts, uses
 
-from wsi_lib import Senses, WsiError, datasets, downloads, load
-from wsi_lib.formats.keys import read_key
-from wsi_lib.formats.search import read_answer, write_answer
+from wsi_lib import Senses, WsiError, datasets, load
+from wsi_lib.datasets import downloads
+from wsi_lib.formats.readers.search import read_answer, write_answer
+from wsi_lib.formats.writers.keys import read_key
 from wsi_lib.paths import ROOT
 from wsi_lib.text.targets import find_target, is_whole
 

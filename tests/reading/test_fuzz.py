@@ -9,7 +9,7 @@ from test_read_tables import DELIMITED
 from twelve import INPUTS, TEXTS, table, uses
 
 from wsi_lib import WsiError, load
-from wsi_lib.formats.keys import read_key, write_key
+from wsi_lib.formats.writers.keys import read_key, write_key
 
 SEEDS = {path.name: path.read_bytes() for path in sorted(INPUTS.glob("*/*"))}
 SEEDS |= {name: text.encode() for name, text in CONCORDANCES.items()}

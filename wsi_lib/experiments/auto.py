@@ -14,7 +14,7 @@ from wsi_lib.clustering.evidence import Rule, divide
 from wsi_lib.experiments.harness import Run
 from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.recipes import RECIPES, Recipe
+from wsi_lib.methods.auto.recipes import RECIPES, Recipe
 from wsi_lib.methods.run import induce
 from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
 from wsi_lib.metrics import CONVENTIONS, Scores, score

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.columns import find_roles
-from wsi_lib.formats.gold import format_gold
+from wsi_lib.formats.guesses.columns import find_roles
+from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.senses import Senses
 from wsi_lib.text.targets import occurrence
 from wsi_lib.uses import Dataset, Uses

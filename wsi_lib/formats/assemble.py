@@ -10,8 +10,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.naming import Rows, groups, is_asked, join_forms, name_rows, names, tidy_word
-from wsi_lib.formats.placing import place
+from wsi_lib.formats.guesses.naming import (
+    Rows,
+    groups,
+    is_asked,
+    join_forms,
+    name_rows,
+    names,
+    tidy_word,
+)
+from wsi_lib.formats.guesses.placing import place
 from wsi_lib.formats.rows import Row, Source, excerpt, split_word, spread
 from wsi_lib.text.language import detect, language_name
 from wsi_lib.text.tokens import fold

@@ -8,10 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats import cells, concordances
-from wsi_lib.formats.conllu import is_conllu
-from wsi_lib.formats.corpus import is_wrapped, read_corpus
-from wsi_lib.formats.delimited import read_delimited, sniff
 from wsi_lib.formats.files import (
     MAX_BYTES,
     encoding,
@@ -20,12 +16,16 @@ from wsi_lib.formats.files import (
     read_text,
     suffix,
 )
-from wsi_lib.formats.grids import Record, find_grid
-from wsi_lib.formats.placing import aligned
+from wsi_lib.formats.guesses.grids import Record, find_grid
+from wsi_lib.formats.guesses.placing import aligned
+from wsi_lib.formats.readers import cells, concordances
+from wsi_lib.formats.readers.conllu import is_conllu
+from wsi_lib.formats.readers.corpus import is_wrapped, read_corpus
+from wsi_lib.formats.readers.delimited import read_delimited, sniff
+from wsi_lib.formats.readers.search import is_search_folder, read_search
+from wsi_lib.formats.readers.senseval import read_xml
+from wsi_lib.formats.readers.tables import read_table
 from wsi_lib.formats.rows import Request, Row, Source, excerpt, split_word
-from wsi_lib.formats.search import is_search_folder, read_search
-from wsi_lib.formats.senseval import read_xml
-from wsi_lib.formats.tables import read_table
 from wsi_lib.text.language import detect
 from wsi_lib.text.targets import find_target, find_targets, marked, spotter
 

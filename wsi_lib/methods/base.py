@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
-from wsi_lib.describe import describe
+from wsi_lib.descriptions.labels import describe
 from wsi_lib.errors import WsiError
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses

@@ -22,7 +22,7 @@ from wsi_lib.clustering.partition import RULES, partition, unit_rows
 from wsi_lib.cooccurrence.contexts import first_order, second_order
 from wsi_lib.cooccurrence.words import WordMatrix, reduce_rank, svd_rank, word_matrix
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.paragraphs import paragraphs
+from wsi_lib.formats.readers.paragraphs import paragraphs
 from wsi_lib.methods.base import Method
 from wsi_lib.senses import Senses, heaviest
 from wsi_lib.text.stopwords import stop_words

@@ -17,7 +17,7 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
 from wsi_lib.clustering import agglomerative
-from wsi_lib.describe import characteristic_terms
+from wsi_lib.descriptions.labels import characteristic_terms
 from wsi_lib.errors import WsiError
 from wsi_lib.methods.base import Method
 from wsi_lib.models.one_sided import OneSidedModel, load_one_sided

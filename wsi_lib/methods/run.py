@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
+from wsi_lib.descriptions.projection import sketch
 from wsi_lib.errors import WsiError
 from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
 from wsi_lib.progress import track
-from wsi_lib.projection import sketch
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses
 
@@ -25,32 +25,35 @@ def induce(
     method: str | Method = "auto",
     *,
     scheduler: str | None = None,
+    whole_vectors: bool = False,
     **settings: Any,
 ) -> dict[str, Senses]:
     """The senses of each word. `method` is an estimator, or a name with its `settings`.
 
-    `scheduler` is the address of a running Dask cluster to spread the words over. Only a sketch
-    of each word's `vectors` is kept, so memory depends on the largest word and not on how many
-    there are; `Method.fit` gives them whole.
+    `scheduler` is the address of a running Dask cluster to spread the words over. Unless
+    `whole_vectors`, only a sketch of each word's `vectors` is kept, so that memory depends on the
+    largest word and not on how many there are.
     """
     if isinstance(method, str):
         method = make_method(method, **settings)
     elif settings:
         method = copy.copy(method).set_params(**settings)
     if scheduler:
-        return _induce_on_cluster(dataset, method, scheduler)
+        return _induce_on_cluster(dataset, method, scheduler, whole_vectors)
     method.prepare(dataset)
-    return {uses.word: _induce_word(method, uses) for uses in track(dataset.words, "Words")}
+    return {u.word: _induce_word(method, u, whole_vectors) for u in track(dataset.words, "Words")}
 
 
-def _induce_word(method: Method, uses: Uses) -> Senses:
+def _induce_word(method: Method, uses: Uses, whole: bool) -> Senses:
     senses = copy.copy(method).fit(uses).senses_  # what the copy learns goes with it
-    return senses if senses.vectors is None else replace(senses, vectors=sketch(senses.vectors))
+    if whole or senses.vectors is None:
+        return senses
+    return replace(senses, vectors=sketch(senses.vectors))
 
 
-def _induce_in_turn(method: Method, uses: Uses) -> Senses:
+def _induce_in_turn(method: Method, uses: Uses, whole: bool) -> Senses:
     with _TURN:
-        return _induce_word(method, uses)
+        return _induce_word(method, uses, whole)
 
 
 async def _knock(scheduler: str) -> None:
@@ -62,7 +65,9 @@ async def _knock(scheduler: str) -> None:
     await (await asyncio.wait_for(connecting, _CONNECT_SECONDS)).close()
 
 
-def _induce_on_cluster(dataset: Dataset, method: Method, scheduler: str) -> dict[str, Senses]:
+def _induce_on_cluster(
+    dataset: Dataset, method: Method, scheduler: str, whole: bool
+) -> dict[str, Senses]:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
@@ -83,7 +88,9 @@ def _induce_on_cluster(dataset: Dataset, method: Method, scheduler: str) -> dict
         # Sent as a task and not scattered, because Dask can redo a task that a dead worker held.
         shared = client.submit(copy.copy, method.prepare(dataset), pure=False)
         largest_first = sorted(dataset, key=len, reverse=True)
-        futures = [client.submit(_induce_in_turn, shared, u, pure=False) for u in largest_first]
+        futures = [
+            client.submit(_induce_in_turn, shared, u, whole, pure=False) for u in largest_first
+        ]
         pending = as_completed(futures, loop=client.loop)
         try:
             done = [future.result() for future in track(pending, "Words", len(dataset))]

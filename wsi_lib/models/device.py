@@ -10,14 +10,6 @@ if TYPE_CHECKING:
     import torch
 
 
-def precision_setting() -> str:
-    """`WSI_PRECISION`: `auto`, or `float32` to rule out half precision."""
-    setting = os.environ.get("WSI_PRECISION") or "auto"
-    if setting not in ("auto", "float32"):
-        raise WsiError(f"WSI_PRECISION must be auto or float32, not {setting!r}.")
-    return setting
-
-
 @cache
 def device() -> "torch.device":
     """The GPU (CUDA or Apple) if there is one, or else the CPU."""
@@ -27,11 +19,22 @@ def device() -> "torch.device":
 
 
 def product_type() -> "torch.dtype":
-    """The type for matrix products: half precision wherever the hardware has it."""
+    """The type for matrix products: half precision wherever the hardware has it.
+
+    `WSI_PRECISION=float32` rules out half precision.
+    """
     import torch
 
-    if precision_setting() == "float32":
+    setting = os.environ.get("WSI_PRECISION") or "auto"
+    if setting not in ("auto", "float32"):
+        raise WsiError(f"WSI_PRECISION must be auto or float32, not {setting!r}.")
+    if setting == "float32":
         return torch.float32
     if device().type != "cpu":
         return torch.float16
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+
+def precision() -> str:
+    """The name of that type, such as `bfloat16`."""
+    return str(product_type()).removeprefix("torch.")

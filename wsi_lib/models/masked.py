@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _LISTED = 100_000  # a rarer entry of a frequency list is more often a slip than a word
+#: What the candidates depend on, besides the model.
+LEXICON = version("wordfreq"), _LISTED
 _SHORTEST_STEM = 3  # letters; a shorter piece begins too many unrelated words
 
 
@@ -74,6 +76,22 @@ def candidates(vocabulary: Pieces, language: str, stems: bool) -> dict[str, int]
     return {words[i]: found[words[i]] for i in ranks(words, language).argsort(kind="stable")}
 
 
+@cache
+def candidate_table(vocabulary: Pieces, language: str, stems: bool) -> Arrays:
+    """`candidates` as arrays, kept on disk: `words`, `pieces` and `log_frequency`."""
+
+    def compute() -> Arrays:
+        found = candidates(vocabulary, language, stems)
+        log_frequency = [zipf(word, language) * math.log(10) for word in found]
+        return {
+            "words": np.array(list(found)),
+            "pieces": np.array(list(found.values())),
+            "log_frequency": np.array(log_frequency, dtype=np.float32),
+        }
+
+    return cached(["candidates", vocabulary.identity, language, stems, LEXICON], compute)
+
+
 def _listed(language: str) -> list[str]:
     """The language's commonest words, without those in Latin letters if it uses others."""
     listed = [word for word in commonest(language, _LISTED) if word.isalpha()]
@@ -107,7 +125,7 @@ class MaskedModel:
     ) -> None:
         self.encoder, self.language = load_encoder(name), language
         self.masks, self.filler, self.calibrate, self.stems = masks, filler, calibrate, stems
-        self._lexicon = [self.encoder.signature, language, stems, version("wordfreq"), _LISTED]
+        self._lexicon = [self.encoder.signature, language, stems, LEXICON]
         self.states_signature = ["masked", self.encoder.signature, masks, filler]
         self.signature = [self.states_signature, self._lexicon, calibrate]
         self._no_context: dict[Direction, Tensor] = {}
@@ -169,16 +187,7 @@ class MaskedModel:
 
     @cached_property
     def _candidates(self) -> Arrays:
-        def compute() -> Arrays:
-            found = candidates(self.encoder, self.language, self.stems)
-            log_frequency = [zipf(word, self.language) * math.log(10) for word in found]
-            return {
-                "words": np.array(list(found)),
-                "pieces": np.array(list(found.values())),
-                "log_frequency": np.array(log_frequency, dtype=np.float32),
-            }
-
-        return cached(["candidates", self._lexicon], compute)
+        return candidate_table(self.encoder, self.language, self.stems)
 
 
 @cache

@@ -59,15 +59,13 @@ class Network:
     def states(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[Tensor]:
         """For each input, its (wanted, layers, dim) hidden states."""
         layers = [layer % (self.body.config.num_hidden_layers + 1) for layer in layers]
-        run = self.packed if self.body.config.model_type in BERT_LIKE else self.plain
         waiting = sorted(range(len(inputs)), key=lambda i: len(inputs[i].pieces), reverse=True)
         found: dict[int, Tensor] = {}
-        half = torch.autocast(device().type, self.dtype, enabled=self.dtype != torch.float32)
         while waiting:
             batch = waiting[: max(self.batch_pieces // len(inputs[waiting[0]].pieces), 1)]
             try:
-                with torch.inference_mode(), half:
-                    out = run([inputs[i] for i in batch], layers)
+                with torch.inference_mode(), self.autocast():
+                    out = self.run([inputs[i] for i in batch], layers)
             except torch.OutOfMemoryError:
                 if len(batch) == 1:
                     raise
@@ -77,6 +75,15 @@ class Network:
             found.update(zip(batch, parts, strict=True))
             del waiting[: len(batch)]
         return [found[i] for i in range(len(inputs))]
+
+    def autocast(self) -> torch.autocast:
+        """The context in which the body runs."""
+        return torch.autocast(device().type, self.dtype, enabled=self.dtype != torch.float32)
+
+    def run(self, inputs: Sequence[Input], layers: Sequence[int]) -> Tensor:
+        """The (all wanted places, layers, dim) states of one batch."""
+        run = self.packed if self.body.config.model_type in BERT_LIKE else self.plain
+        return run(inputs, layers)
 
     def plain(self, inputs: Sequence[Input], layers: Sequence[int]) -> Tensor:
         """The library's own forward pass, on runs of equally long sequences."""

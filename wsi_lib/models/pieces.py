@@ -1,6 +1,8 @@
 """A Hugging Face model's files and vocabulary: all that needs no weights."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from wsi_lib.errors import WsiError
-from wsi_lib.models.device import precision_setting
+from wsi_lib.models.device import precision
 from wsi_lib.text.tokens import plain
 from wsi_lib.uses import Use
 
@@ -40,8 +42,12 @@ class Pieces:
             self.folder = _snapshot(name)
             self.revision = self.folder.name
             version = []
-        #: What a cache key must hold to tell this model's outputs from any other's.
-        self.signature = [name, self.revision, version, precision_setting()]
+        self.identity = [name, self.revision, version]
+
+    @property
+    def signature(self) -> list[object]:
+        """What a cache key must hold to tell this model's outputs from any other's."""
+        return [*self.identity, precision()]
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -88,15 +94,30 @@ class Pieces:
         reach = width * _LONGEST_PIECE
         if use.span is None:
             return self.pieces(use.text[: 2 * reach])[: 2 * width], [], []
-        left, target = tidy(use.left[-reach:]).lstrip(), tidy(use.target)
-        # One call for the whole text: most tokenizers treat a text's first word specially.
-        text = left + target + tidy(use.right[:reach]).rstrip()
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        ids, offsets = encoding.ids, encoding.offsets
-        first = sum(end <= len(left) for _, end in offsets)
-        last = sum(start < len(left) + len(target) for start, _ in offsets)
+        ids, (places,) = self.passage(use.text, [use.span], reach)
+        first, last = places.start, places.stop
         before, after = ids[max(first - width, 0) : first], ids[last : last + width]
         return before, ids[first:last][:_LONGEST_TARGET], after
+
+    def passage(
+        self, text: str, spans: Sequence[tuple[int, int]], reach: int
+    ) -> tuple[list[int], list[range]]:
+        """The pieces of `text`, and the places among them of `spans`, which are in order.
+
+        Only `reach` characters are read before the first span and after the last.
+        """
+        done, shown, moved = max(spans[0][0] - reach, 0), "", []
+        for start, end in spans:
+            shown = (shown + tidy(text[done:start])).lstrip()
+            target = tidy(text[start:end])
+            moved.append((len(shown), len(shown) + len(target)))
+            shown, done = shown + target, end
+        # One call for the whole text: most tokenizers treat a text's first word specially.
+        shown += tidy(text[done : done + reach]).rstrip()
+        encoding = self.tokenizer.encode(shown, add_special_tokens=False)
+        starts, ends = [s for s, _ in encoding.offsets], [e for _, e in encoding.offsets]
+        places = [range(bisect_right(ends, s), bisect_left(starts, e)) for s, e in moved]
+        return encoding.ids, places
 
     def whole_words(self) -> tuple[NDArray[np.int64], list[str]]:
         """The pieces that begin a word and are all letters, with their spelling.

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from wsi_lib import plots
-from wsi_lib.projection import plane
+from wsi_lib.descriptions.projection import plane
 from wsi_lib.senses import Senses
 
 

@@ -11,10 +11,10 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from wsi_lib.descriptions.projection import plane
 from wsi_lib.errors import WsiError
 from wsi_lib.metrics import MEASURES, score
 from wsi_lib.progress import track
-from wsi_lib.projection import plane
 from wsi_lib.report.entries import Entry, count, entries, in_context, one_line, percent
 from wsi_lib.report.summary import reading
 from wsi_lib.senses import Senses

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
 
-from wsi_lib.formats.columns import Roles, find_roles
+from wsi_lib.formats.guesses.columns import Roles, find_roles
 from wsi_lib.text.tokens import WORD, fold
 
 #: How far down a header is looked for.

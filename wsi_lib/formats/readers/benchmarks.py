@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wsi_lib.formats.files import read_bytes, read_text
-from wsi_lib.formats.keys import read_key
+from wsi_lib.formats.readers.senseval import read_xml
 from wsi_lib.formats.rows import Source
-from wsi_lib.formats.senseval import read_xml
+from wsi_lib.formats.writers.keys import read_key
 
 
 def read_semeval(files: Sequence[Path]) -> Source:

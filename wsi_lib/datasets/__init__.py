@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wsi_lib.downloads import Remote, fetch
+from wsi_lib.datasets.downloads import Remote, fetch
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.assemble import MAX_USES, assemble
-from wsi_lib.formats.benchmarks import parse_substitutes, read_lexsub, read_semeval
-from wsi_lib.formats.columns import NAMES as ROLES
-from wsi_lib.formats.naming import names, tidy_word
+from wsi_lib.formats.guesses.columns import NAMES as ROLES
+from wsi_lib.formats.guesses.naming import names, tidy_word
+from wsi_lib.formats.readers.benchmarks import parse_substitutes, read_lexsub, read_semeval
+from wsi_lib.formats.readers.search import read_search
 from wsi_lib.formats.reading import read_objects, read_path
 from wsi_lib.formats.rows import Request, Source
-from wsi_lib.formats.search import read_search
 from wsi_lib.paths import ROOT
 from wsi_lib.text.language import language_code
 from wsi_lib.text.tokens import fold

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.columns import NAMES, columns_named
 from wsi_lib.formats.files import MAX_BYTES, read_bytes, too_large
-from wsi_lib.formats.grids import Record
+from wsi_lib.formats.guesses.columns import NAMES, columns_named
+from wsi_lib.formats.guesses.grids import Record
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,11 +11,11 @@ from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from wsi_lib.cooccurrence.nearby import context_words
+from wsi_lib.methods.auto.views import View
 from wsi_lib.models.cache import Arrays
 from wsi_lib.substitutes.bags import as_substitutes
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Uses
-from wsi_lib.vectors.views import View
 
 Vectors = NDArray[np.float32]
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.concordances import unescape
 from wsi_lib.formats.files import read_text
-from wsi_lib.formats.gold import format_gold
+from wsi_lib.formats.guesses.gold import format_gold
+from wsi_lib.formats.readers.concordances import unescape
 from wsi_lib.formats.rows import Row, Source
 from wsi_lib.paths import replacing
 

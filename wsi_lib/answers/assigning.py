@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from wsi_lib.datasets import load
-from wsi_lib.describe import describe
+from wsi_lib.descriptions.labels import describe
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.answers import senses_in
-from wsi_lib.formats.saved import read_saved, write_saved
+from wsi_lib.formats.writers.saved import read_saved, write_saved
 from wsi_lib.methods.inventory import Inventory
 from wsi_lib.methods.run import induce
 from wsi_lib.progress import track

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from wsi_lib import datasets
 from wsi_lib.errors import WsiError
-from wsi_lib.formats import search
 from wsi_lib.formats.files import lines, suffix
-from wsi_lib.formats.gold import parse_gold
-from wsi_lib.formats.keys import read_key
-from wsi_lib.formats.naming import is_asked
+from wsi_lib.formats.guesses.gold import parse_gold
+from wsi_lib.formats.guesses.naming import is_asked
+from wsi_lib.formats.readers import search
 from wsi_lib.formats.reading import has_header, read_path
 from wsi_lib.formats.rows import Request, Row, split_word
+from wsi_lib.formats.writers.keys import read_key
 from wsi_lib.metrics import Scores, score
 from wsi_lib.senses import Key
 from wsi_lib.text.tokens import fold

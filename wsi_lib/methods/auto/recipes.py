@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 from wsi_lib.clustering.evidence import Rule
 from wsi_lib.errors import WsiError
+from wsi_lib.methods.auto.space import Blend
+from wsi_lib.methods.auto.views import View
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.substitutes.languages import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from wsi_lib.uses import Uses
-from wsi_lib.vectors.space import Blend
-from wsi_lib.vectors.views import View
 
 
 @dataclass(frozen=True)

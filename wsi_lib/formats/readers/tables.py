@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from statistics import fmean
 
-from wsi_lib.formats import concordances
-from wsi_lib.formats.columns import NAMES, columns_named, kept_columns
-from wsi_lib.formats.gold import parse_column
-from wsi_lib.formats.grids import Grid, occur
-from wsi_lib.formats.offsets import place_by_offsets
+from wsi_lib.formats.guesses.columns import NAMES, columns_named, kept_columns
+from wsi_lib.formats.guesses.gold import parse_column
+from wsi_lib.formats.guesses.grids import Grid, occur
+from wsi_lib.formats.guesses.offsets import place_by_offsets
+from wsi_lib.formats.readers import concordances
+from wsi_lib.formats.readers.search import search_result
 from wsi_lib.formats.rows import Row, Source, coarse_pos, spread
-from wsi_lib.formats.search import search_result
 from wsi_lib.text.targets import is_whole, spellings
 from wsi_lib.text.tokens import WORD
 

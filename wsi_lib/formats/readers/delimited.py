@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.files import MAX_BYTES
-from wsi_lib.formats.grids import HEADER_ROWS, Grid, Record, find_header, guess_columns
+from wsi_lib.formats.guesses.grids import HEADER_ROWS, Grid, Record, find_header, guess_columns
 
 _DELIMITERS = ",;\t|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"|"(?:[^"\\]|\\.)*+"')

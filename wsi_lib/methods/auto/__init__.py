@@ -14,15 +14,15 @@ from sklearn.utils.extmath import randomized_svd
 
 from wsi_lib.clustering.agglomerative import cut, tree
 from wsi_lib.clustering.evidence import Floats, chances, divide, membership
-from wsi_lib.describe import characteristic_terms
+from wsi_lib.descriptions.labels import characteristic_terms
 from wsi_lib.errors import WsiError
+from wsi_lib.methods.auto.recipes import Recipe, recipe_for
+from wsi_lib.methods.auto.space import Space, Vectors
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.recipes import Recipe, recipe_for
 from wsi_lib.progress import track
 from wsi_lib.senses import Senses, heaviest
 from wsi_lib.text.frequencies import commonest
 from wsi_lib.uses import Dataset, Use, Uses
-from wsi_lib.vectors.space import Space, Vectors
 
 #: The most uses in one tree, whose cost is quadratic. The rest join the nearest sense.
 SAMPLE = 2000

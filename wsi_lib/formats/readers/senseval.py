@@ -10,9 +10,9 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats import concordances
-from wsi_lib.formats.gold import format_gold
-from wsi_lib.formats.offsets import place_by_offsets
+from wsi_lib.formats.guesses.gold import format_gold
+from wsi_lib.formats.guesses.offsets import place_by_offsets
+from wsi_lib.formats.readers import concordances
 from wsi_lib.formats.rows import Row, Source, coarse_pos, split_word
 from wsi_lib.text.language import language_code
 from wsi_lib.text.targets import Span, find_target

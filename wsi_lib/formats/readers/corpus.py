@@ -10,9 +10,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats import conllu
-from wsi_lib.formats.concordances import tag_pattern
 from wsi_lib.formats.files import lines
+from wsi_lib.formats.readers import conllu
+from wsi_lib.formats.readers.concordances import tag_pattern
 from wsi_lib.formats.rows import Request, Row, Source, coarse_pos, excerpt, split_word, spread
 from wsi_lib.progress import track
 from wsi_lib.text.language import detect

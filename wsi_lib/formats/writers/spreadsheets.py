@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.tables import FORMULA
+from wsi_lib.formats.readers.tables import FORMULA
 from wsi_lib.paths import replacing
 
 _MAX_ROWS, _MAX_CELL = 1_048_575, 32_767  # Excel's limits

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats import answers, keys, search, spreadsheets
+from wsi_lib.formats import answers
+from wsi_lib.formats.readers import search
+from wsi_lib.formats.writers import keys, spreadsheets
 from wsi_lib.paths import replacing
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset
@@ -49,7 +51,7 @@ def write(
             with replacing(path) as scratch:
                 scratch.write_text(markup, encoding="utf-8")
         case ".wsi":
-            from wsi_lib.assigning import inventories, save
+            from wsi_lib.answers.assigning import inventories, save
 
             save(inventories(dataset, senses, method=method, model=model), path)
 

@@ -1,0 +1,1 @@
+"""Senses that were found earlier: matched with gold, saved, read back and assigned to."""

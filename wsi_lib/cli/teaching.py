@@ -1,0 +1,75 @@
+"""The commands that build the book and the course, and rerun their experiments."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from wsi_lib.cli.options import (
+    DATA_HELP,
+    Folder,
+    Language,
+    Model,
+    Number,
+    Pairs,
+    Seed,
+    given,
+    parse_settings,
+    tell,
+)
+from wsi_lib.errors import WsiError
+
+if TYPE_CHECKING:
+    pass
+
+
+def book(
+    data: Annotated[str, Argument(help=DATA_HELP)] = "sample",
+    out: Folder = Path("_build"),
+    word: Annotated[
+        str | None, Option("--word", "-w", metavar="WORD", help="The word to feature.")
+    ] = None,
+    senses: Number = None,
+    model: Model = None,
+    language: Language = None,
+    seed: Seed = None,
+    parameter: Pairs = None,
+    chapter: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Run only this one. Repeatable.")
+    ] = None,
+    refresh: Annotated[bool, Option("--refresh", help="Also rewrite book/chapters/.")] = False,
+) -> None:
+    """Run the chapters on DATA and render the book."""
+    from wsi_lib.book import build
+
+    named = given(word=word, senses=senses, model=model, language=language, seed=seed)
+    parameters = parse_settings(parameter) | named
+    if clash := {"data", "out", "refresh", "chapters"} & parameters.keys():
+        raise WsiError(f"{min(clash)} cannot be set with -p. See wsi book --help.")
+    tell(f"Wrote {build(data, out, refresh, chapter or (), **parameters)}.")
+
+
+def course(
+    out: Folder,
+    offline: Annotated[bool, Option("--offline", help="Also bundle data and models.")] = False,
+) -> None:
+    """Write the students' notebooks, without solutions."""
+    from wsi_lib.course import write_course
+
+    tell(f"Wrote {write_course(out, offline=offline)}.")
+
+
+def reproduce(
+    names: Annotated[list[str] | None, Argument(help="Experiments. Default: all.")] = None,
+    model: Annotated[
+        str | None, Option(metavar="ID", help="For the runs that name no model.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Default: data/results/.")] = None,
+    restart: Annotated[bool, Option("--restart", help="Do not resume a stopped run.")] = False,
+) -> None:
+    """Rerun the experiments and record their scores."""
+    from wsi_lib import experiments
+
+    paths = experiments.reproduce(names or (), model=model, out=out, restart=restart, tell=tell)
+    for path in paths:
+        tell(f"Wrote {path}.")

@@ -1,0 +1,1 @@
+"""The files that we write, each with the code that reads it back."""

@@ -1,1 +1,0 @@
-"""Uses as vectors, for `auto` and `best`: what a model shows of a use, and how views are joined."""
