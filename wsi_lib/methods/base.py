@@ -1,9 +1,10 @@
 """The estimator convention that every method follows."""
 
-from numbers import Integral
-from typing import Self
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Self, get_type_hints
 
 import numpy as np
+from annotated_types import Ge
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
@@ -13,16 +14,31 @@ from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses
 
 
+@dataclass(eq=False, repr=False)
 class Method(BaseEstimator):
-    """Induces the senses of one word. A subclass stores its settings and writes `_induce`.
+    """Induces the senses of one word. A subclass declares its settings and writes `_induce`.
 
     After `fit`: `senses_`, `labels_` (uses,) and `n_senses_`. Every method takes `n_senses`
     (None lets it choose) and `random_state`.
     """
 
-    def __init__(self, n_senses: int | None = None, random_state: int = 0) -> None:
-        self.n_senses = n_senses
-        self.random_state = random_state
+    n_senses: Annotated[int, Ge(1)] | None = None
+    random_state: Annotated[int, Ge(0)] = 0
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change some settings, and `check` them."""
+        if unknown := sorted(settings.keys() - self.get_params().keys()):
+            known = ", ".join(self.get_params())
+            raise WsiError(f"The method has no setting {unknown[0]!r}. Its settings are: {known}.")
+        super().set_params(**settings).check()
+        return self
+
+    def check(self) -> None:
+        """Refuse any setting that is outside the type and range that the class declares."""
+        hints = get_type_hints(type(self), include_extras=True)
+        for setting in fields(self):
+            if (value := getattr(self, setting.name)) is not setting.default:
+                _require(setting.name, value, hints[setting.name])
 
     def prepare(self, dataset: Dataset) -> Self:
         """Learn what all the words share. After it, words are independent."""
@@ -30,11 +46,9 @@ class Method(BaseEstimator):
 
     def fit(self, uses: Uses) -> Self:
         """Induce and describe the senses of `uses`."""
+        self.check()
         if not len(uses):
             raise WsiError(f"There is no use of {uses.word!r} to cluster.")
-        wanted = self.n_senses
-        if wanted is not None and not (isinstance(wanted, Integral) and wanted >= 1):
-            raise WsiError(f"The number of senses must be a whole number from 1, not {wanted!r}.")
         self.senses_ = describe(uses, self._induce(uses))
         self.labels_ = self.senses_.labels
         self.n_senses_ = self.senses_.n_senses
@@ -46,3 +60,15 @@ class Method(BaseEstimator):
 
     def _induce(self, uses: Uses) -> Senses:
         raise NotImplementedError
+
+
+def _require(name: str, value: object, declared: Any) -> None:
+    from pydantic import ConfigDict, TypeAdapter, ValidationError  # a default run is spared this
+
+    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
+    plain = value.item() if isinstance(value, np.generic) else value
+    try:
+        TypeAdapter(declared, config=config).validate_python(plain)
+    except ValidationError as error:
+        wanted = error.errors()[0]["msg"].removeprefix("Input should be ")
+        raise WsiError(f"{name} must be {wanted}, not {value!r}.") from None
