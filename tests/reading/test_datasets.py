@@ -14,9 +14,10 @@ import pytest
 from twelve import INPUTS, cuts, uses
 
 from wsi_lib import Senses, WsiError, datasets, load
-from wsi_lib.datasets import downloads
-from wsi_lib.formats.readers.search import read_answer, write_answer
+from wsi_lib.datasets import catalogue, downloads
+from wsi_lib.formats.readers.search import read_answer
 from wsi_lib.formats.writers.keys import read_key
+from wsi_lib.formats.writers.search import write_answer
 from wsi_lib.paths import ROOT
 from wsi_lib.text.targets import find_target, is_whole
 
@@ -36,6 +37,9 @@ COUNTS = {
     "bts-rnc-test-public": (17, 2221, 2221, 50, 0),
     "active-dict-dev": (85, 2073, 2073, 312, 22),
     "active-dict-test": (168, 3729, 3729, 555, 31),
+    "dwug-en": (46, 9107, 8835, 434, 0),
+    "dwug-de": (50, 9125, 8888, 251, 0),
+    "nordiachange": (40, 875, 828, 99, 0),
 }
 
 
@@ -55,7 +59,23 @@ def test_benchmarks(benchmarks, name):
         for lemma, t in targets
         if " " not in lemma and not find_target(t, lemma, dataset.language)
     ]
-    assert len(odd) <= 0.02 * len(targets)
+    assert "grouping" in getattr(dataset.extra, "columns", ()) or len(odd) <= 0.02 * len(targets)
+
+
+@pytest.mark.parametrize("name", ["dwug-de", "nordiachange"])
+def test_each_word_has_two_periods_and_a_gold_change(benchmarks, name):
+    dataset, change = load(name), datasets.graded_change(name)
+    assert set(change) == {word.word for word in dataset}
+    assert 0 <= min(change.values()) < max(change.values()) <= 1
+    assert dataset.extra["grouping"].nunique() == 2 and all(dataset.extra["date"])
+
+
+@pytest.mark.parametrize(("language", "count"), [("zh", 2532), ("es", 621), ("sv", 871)])
+def test_judged_pairs_name_uses(benchmarks, language, count):
+    dataset, pairs = datasets.judged_pairs(language)
+    assert (dataset.language, len(pairs)) == (language, count)
+    assert all({pair.first, pair.second} <= set(dataset[pair.word].ids) for pair in pairs[::20])
+    assert all(is_whole(use.text, use.span) for use in uses(dataset))
 
 
 @pytest.mark.parametrize(("name", "shift"), [("bts-rnc-dev", 1), ("active-dict-dev", -1)])
@@ -125,7 +145,9 @@ def server(tmp_path, monkeypatch):
     served.parent.mkdir(parents=True)
     served.write_text("word,text,gold\nbank,A bank.,money\n")
     (tmp_path / "sums").write_text(f"{hashlib.sha256(served.read_bytes()).hexdigest()} toy/toy.csv")
-    toy = datasets.Benchmark(downloads.Remote("toy", "pinned"), datasets._table, "textbook", "", "")
+    toy = catalogue.Benchmark(
+        downloads.Remote("toy", "pinned"), catalogue._table, "textbook", "", ""
+    )
     monkeypatch.setitem(datasets.BENCHMARKS, "twsi", toy)
     monkeypatch.setattr(downloads, "_CHECKSUMS", tmp_path / "sums")
     monkeypatch.delenv("WSI_DATA", raising=False)

@@ -3,20 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
+from wsi_lib.text.pos import coarse_pos
 from wsi_lib.text.targets import Span
 
 T = TypeVar("T")
 
-_POS = {
-    "n": r"n|nn\w{0,2}|nouns?|subst",
-    "v": r"v|v[bv]\w?|verbs?",
-    "j": r"j|a|jj\w?|aj\w|adj|adjectives?",
-    "r": r"r|rb\w?|av0|adv|adverbs?",
-}
 _TAGGED = re.compile(
     r"(..+?|[^A-Z])(?:(?:[.#]([nvjar]))+|-([nvj])|[._/](nn|vb|jj|N|V|NN|VB|JJ|NOUN|VERB|ADJ|ADV)"
     r"|,? \(?(n\.|v\.|adj\.|adv\.)\)?| ?\((n|v|adj|adv|noun|verb|adjective|adverb)\))"
@@ -32,6 +26,7 @@ class Request:
     columns: Mapping[str, str] = field(default_factory=dict)
     max_uses: int = 1000
     seed: int = 0
+    by: str = ""
 
 
 @dataclass(slots=True)
@@ -81,13 +76,6 @@ class Source:
     convention: str = "textbook"
     notes: list[str] = field(default_factory=list)
     files: Sequence[Path] = ()
-
-
-@lru_cache(maxsize=1 << 10)
-def coarse_pos(tag: str) -> str:
-    """`n`, `v`, `j` or `r` for a tag of any common set, or else nothing."""
-    tag = tag.strip(" .").lower()
-    return next((pos for pos, tags in _POS.items() if re.fullmatch(tags, tag)), "")
 
 
 def split_word(word: str) -> tuple[str, str]:

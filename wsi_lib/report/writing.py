@@ -6,8 +6,7 @@ from pathlib import Path
 
 from wsi_lib.errors import WsiError
 from wsi_lib.formats import answers
-from wsi_lib.formats.readers import search
-from wsi_lib.formats.writers import keys, spreadsheets
+from wsi_lib.formats.writers import keys, search, spreadsheets
 from wsi_lib.paths import replacing
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset

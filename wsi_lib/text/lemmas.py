@@ -3,11 +3,11 @@
 from functools import cache, lru_cache
 from typing import Any
 
+from wsi_lib.text.pos import UNIVERSAL
 from wsi_lib.text.tokens import fold, plain
 
 #: The languages in which `forms` lists every inflection.
 LISTED = ("en", "ru")
-_UNIVERSAL = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}
 
 
 @lru_cache(maxsize=1 << 18)
@@ -84,7 +84,7 @@ def _english_lemma(word: str, pos: str) -> str:
 
         plural = len(word) > 3 and word[-1] == "s" and word[-2] not in "isu'"
         return word[:-1] if plural and zipf(word[:-1], "en") > zipf(word, "en") > 0 else word
-    if lemmas := found.get(_UNIVERSAL.get(pos, "")):
+    if lemmas := found.get(UNIVERSAL.get(pos, "")):
         return lemmas[0]
     # With no part of speech, a word that is itself a noun or adjective stays: building, tired.
     return next(found[tag][0] for tag in (*("NOUN", "ADJ", "VERB"), *found) if tag in found)
@@ -93,7 +93,7 @@ def _english_lemma(word: str, pos: str) -> str:
 def _english_forms(lemma: str, pos: str) -> set[str]:
     import lemminflect
 
-    tag = _UNIVERSAL.get(pos)
+    tag = UNIVERSAL.get(pos)
     listed = {form for row in lemminflect.getAllInflections(lemma, tag).values() for form in row}
     # The table lacks some forms (cans, Irishmen, lain). A guess counts unless it is another word.
     guesses = {lemma.removesuffix("man") + "men"} if lemma.endswith("man") else set()

@@ -1,13 +1,17 @@
 """Readers for the benchmarks whose texts and answers are in separate files."""
 
+import csv
+import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from wsi_lib.formats.files import read_bytes, read_text
 from wsi_lib.formats.readers.senseval import read_xml
-from wsi_lib.formats.rows import Source
+from wsi_lib.formats.rows import Row, Source
 from wsi_lib.formats.writers.keys import read_key
+from wsi_lib.text.tokens import fold
 
 
 def read_semeval(files: Sequence[Path]) -> Source:
@@ -33,6 +37,39 @@ def read_lexsub(files: Sequence[Path], ids: range) -> Source:
         pairs = re.findall(r"([^;]+) (\d+);", answers.get(row.id, ""))
         row.extra = {"substitutes": ", ".join(f"{word.strip()}:{count}" for word, count in pairs)}
     return Source(rows)
+
+
+def read_usage_graphs(files: Sequence[Path], quoted: bool = False) -> Source:
+    """Word usage graphs in DWUG's layout, with every use at its published offsets."""
+    rows: list[Row] = []
+    tables = (tab_records(file, quoted) for file in files if file.stem == "uses")
+    for cells in chain.from_iterable(tables):
+        offsets = cells.get("indexes_target_token") or cells["indices_target_token"]
+        start, end = map(int, offsets.split(":"))
+        row = Row(len(rows) + 1, cells["context"], cells["lemma"], cells["identifier"])
+        row.span = start, end
+        row.extra = {name: cells[name] for name in ("grouping", "date") if name in cells}
+        rows.append(row)
+    add_clusters(rows, [file for file in files if file.match("clusters/opt/*")])
+    return Source(rows)
+
+
+def add_clusters(rows: Sequence[Row], files: Sequence[Path]) -> None:
+    """DWUG's clusters, in a file for each word, as gold. Cluster -1 holds the excluded uses."""
+    clusters = {
+        (fold(file.stem), cells.get("identifier")): cells.get("cluster", "-1")
+        for file in files
+        for cells in tab_records(file)
+    }
+    for row in rows:
+        if (cluster := clusters.get((fold(row.word), row.id), "-1")) != "-1":
+            row.gold = {cluster: 1.0}
+
+
+def tab_records(path: Path, quoted: bool = False) -> list[dict[str, str]]:
+    """The rows of a tab-separated file, by the names in its header."""
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return list(csv.DictReader(io.StringIO(read_text(path)), delimiter="\t", quoting=quoting))
 
 
 def parse_substitutes(cell: str) -> dict[str, int]:

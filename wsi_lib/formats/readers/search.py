@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,9 @@ from wsi_lib.formats.files import read_text
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.formats.readers.concordances import unescape
 from wsi_lib.formats.rows import Row, Source
-from wsi_lib.paths import replacing
 
 if TYPE_CHECKING:
-    from wsi_lib.senses import Key, Senses
+    from wsi_lib.senses import Key
     from wsi_lib.uses import Dataset
 
 
@@ -54,18 +53,6 @@ def search_result(title: str, snippet: str) -> str:
             part = unescape(part)
         parts.append(" ".join(part.split()))
     return "\n".join(parts)
-
-
-def write_answer(senses: Mapping[str, Senses], path: str | Path) -> None:
-    """Write `query.cluster <tab> result` lines: clusters by size, and their results by rank."""
-    with replacing(Path(path)) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as out:
-        print("subTopicID\tresultID", file=out)
-        for number, found in enumerate(senses.values(), 1):
-            ranked = sorted(zip(found.labels.tolist(), found.ids, strict=True), key=lambda x: x[0])
-            for label, id_ in ranked:
-                query = id_.partition(".")[0] if id_.partition(".")[2].isdigit() else number
-                if label >= 0:
-                    print(f"{query}.{label + 1}\t{id_}", file=out)
 
 
 def read_answer(path: str | Path, dataset: Dataset) -> Key:
