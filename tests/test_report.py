@@ -8,7 +8,6 @@ import pytest
 import wsi_lib
 from wsi_lib import Senses
 from wsi_lib.descriptions.projection import plane, sketch
-from wsi_lib.report.page import grouping
 
 MARKUP = Path(__file__).parent / "inputs" / "awkward" / "markup.csv"
 HOSTILE = "</script><img src=x onerror=alert(1)><!--{{7*7}}$&"
@@ -103,24 +102,6 @@ def test_headless_uses_without_vectors_have_a_report(wsi, page):
     assert page.locator(".lines li").count() == 64 and page.locator("svg").count() == 0
     assert "54 smaller senses" in page.locator("article.open").text_content()
     assert not overflows(page)
-
-
-@pytest.mark.parametrize(
-    ("cells", "groups"),
-    [
-        (["news", "Blog", "", "News "], ["Blog", "news", "(empty)"]),
-        (["10", "9", "100"], ["9", "10", "100"]),
-        (list(range(1901, 2020)), [f"{year}–{year + 4}" for year in range(1900, 2020, 5)]),
-        (
-            [f"t{i:02}" for i in [*range(24), *range(30)]],
-            [*(f"t{i:02}" for i in range(24)), "(other)"],
-        ),
-    ],
-)
-def test_a_column_gives_few_ordered_groups(cells, groups):
-    dataset = wsi_lib.load(pd.DataFrame({"word": "bank", "text": "The bank shut.", "by": cells}))
-    found = grouping(dataset, "by")
-    assert list(found.cat.categories) == groups and found.notna().all()
 
 
 @pytest.mark.parametrize("n", [12, 90])

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import math
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from wsi_lib.descriptions.groups import grouping
 from wsi_lib.descriptions.projection import plane
-from wsi_lib.errors import WsiError
 from wsi_lib.metrics import MEASURES, score
 from wsi_lib.progress import track
 from wsi_lib.report.entries import Entry, count, entries, in_context, one_line, percent
@@ -24,7 +23,7 @@ from wsi_lib.uses import Dataset, Uses
 DOUBTFUL = 0.6
 
 _HERE = Path(__file__).parent
-_MAX_SENSES, _MAX_GROUPS, _MAX_DOTS, _CONTEXT, _COLOURS = 50, 24, 2000, 400, 10
+_MAX_SENSES, _MAX_DOTS, _CONTEXT, _COLOURS = 50, 2000, 400, 10
 _BASELINES: dict[str, Callable[[int], Iterable[Any]]] = {
     "All in one sense": np.zeros,
     "Each use alone": range,
@@ -67,33 +66,6 @@ def page(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def grouping(dataset: Dataset, by: str) -> pd.Series:
-    """Each row's group by the user's column `by`, as ordered categories.
-
-    Many different numbers, such as years, fall into ranges of a round width.
-    """
-    own = pd.DataFrame() if dataset.extra is None else dataset.extra
-    columns = {name.casefold(): name for name in own}
-    if by.casefold() not in columns:
-        known = f"Choose from: {', '.join(own)}." if columns else "It has no columns of your own."
-        raise WsiError(f"{dataset.name} has no column {by!r} to compare by. {known}")
-    cells = own[columns[by.casefold()]].str.strip()
-    cells = cells.groupby(cells.str.casefold()).transform("first")
-    filled = cells[cells != ""]
-    numbers = pd.to_numeric(filled, errors="coerce")
-    order = numbers if np.isfinite(numbers).all() else filled.str.casefold()
-    if filled.nunique() > _MAX_GROUPS and order is numbers and (numbers % 1 == 0).all():
-        least = (numbers.max() - numbers.min() + 1) / _MAX_GROUPS
-        unit = 10 ** math.floor(math.log10(max(least, 1)))
-        width = next(unit * step for step in (1, 2, 5, 10) if unit * step >= least)
-        filled = (numbers // width * width).map(lambda low: f"{low:.0f}–{low + width - 1:.0f}")
-    elif filled.nunique() > _MAX_GROUPS:
-        filled = filled[filled.isin(filled.value_counts().index[:_MAX_GROUPS])]
-    named = filled.reindex(cells.index, fill_value="(other)").mask(cells == "", "(empty)")
-    categories = dict.fromkeys([*filled[order[filled.index].sort_values().index], *named])
-    return named.astype(pd.CategoricalDtype(list(categories)))
 
 
 def _colour(index: int) -> str:

@@ -78,7 +78,7 @@ def check_outputs(
     if by and ".html" not in kinds:
         raise WsiError("Shares by a column appear in the report. Add --out NAME.html.")
     if dataset and by:
-        from wsi_lib.report.page import grouping
+        from wsi_lib.descriptions.groups import grouping
 
         grouping(dataset, by)
     if dataset and ".xlsx" in kinds:
