@@ -1,6 +1,7 @@
-"""Progress for long work: a bar on a terminal, nothing in notebooks and pipes."""
+"""Progress for long work: a bar on a terminal, a line now and then in a log, and none in cells."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sized
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -10,12 +11,29 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_SECONDS_BETWEEN_LINES = 30
+
+
+def note(line: str) -> None:
+    """Tell the user something that is no result."""
+    print(line, file=sys.stderr, flush=True)
+
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
-    """Iterate over `items`, with a bar on standard error when someone is watching. Bars nest."""
-    if not sys.stderr.isatty():
+    """Iterate over `items`, with progress on standard error. Bars nest."""
+    if "ipykernel" in sys.modules:
         return items
-    return _tracked(items, description, len(items) if isinstance(items, Sized) else total)
+    show = _tracked if sys.stderr.isatty() else _logged
+    return show(items, description, len(items) if isinstance(items, Sized) else total)
+
+
+def _logged(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+    last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            note(f"{description}: {done:,}" + (f" of {total:,}" if total else ""))
+            last = time.monotonic()
 
 
 def _tracked(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:

@@ -1,7 +1,6 @@
 """Where models run, and in what precision."""
 
 import os
-from functools import cache
 from typing import TYPE_CHECKING
 
 from wsi_lib.errors import WsiError
@@ -10,16 +9,20 @@ if TYPE_CHECKING:
     import torch
 
 
-@cache
 def device() -> "torch.device":
-    """The GPU (CUDA or Apple) if there is one, or else the CPU."""
+    """`WSI_DEVICE`, or else the GPU (CUDA or Apple) if there is one, or else the CPU."""
     import torch
 
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    if not (setting := os.environ.get("WSI_DEVICE")) or setting == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.device(setting.lower())
+    except RuntimeError:
+        raise WsiError(f"WSI_DEVICE must be like cpu, cuda:1 or mps, not {setting!r}.") from None
 
 
-def product_type() -> "torch.dtype":
-    """The type for matrix products: half precision wherever the hardware has it.
+def product_type(place: "torch.device | None" = None) -> "torch.dtype":
+    """The type for matrix products on a device: half precision wherever the hardware has it.
 
     `WSI_PRECISION=float32` rules out half precision.
     """
@@ -30,11 +33,20 @@ def product_type() -> "torch.dtype":
         raise WsiError(f"WSI_PRECISION must be auto or float32, not {setting!r}.")
     if setting == "float32":
         return torch.float32
-    if device().type != "cpu":
+    if (place or device()).type != "cpu":
         return torch.float16
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
-def precision() -> str:
+def precision(place: "torch.device | None" = None) -> str:
     """The name of that type, such as `bfloat16`."""
-    return str(product_type()).removeprefix("torch.")
+    return str(product_type(place)).removeprefix("torch.")
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """CUDA has a class for it, but Apple's MPS raises a plain `RuntimeError`.
+
+    >>> is_out_of_memory(RuntimeError("MPS backend out of memory (MPS allocated: 9 GB)"))
+    True
+    """
+    return "out of memory" in str(error).lower()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsi_lib.errors import WsiError
+from wsi_lib.models.device import device, precision
 from wsi_lib.models.inputs import Input
 from wsi_lib.models.pieces import Pieces
 
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from wsi_lib.models.network import Network
 
 Rows = Sequence[Sequence[int]]
+
+#: The architectures that a test shows to obey our positions and masks. Others may ignore them.
+TAKE_TWINS = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert", "modernbert")
 
 
 class Encoder(Pieces):
@@ -31,7 +36,28 @@ class Encoder(Pieces):
         """The weights."""
         from wsi_lib.models.network import Network
 
-        return Network(self.name, self.revision)
+        return Network(self.name, self.folder)
+
+    @property
+    def signature(self) -> list[object]:
+        """What a cache key must hold to tell this model's outputs from any other's."""
+        place = device()
+        # Only loading the weights shows whether a GPU can run them, and so in what precision.
+        return [*self.identity, precision(place if place.type == "cpu" else self.network.device)]
+
+    @cached_property
+    def takes_twins(self) -> bool:
+        """Whether it can read an `Input` that has a twin."""
+        return self._config.get("model_type") in TAKE_TWINS
+
+    @property
+    def depth(self) -> int:
+        """The number of layers."""
+        return self._config.get("num_hidden_layers") or self.network.body.config.num_hidden_layers
+
+    @cached_property
+    def _config(self) -> dict[str, Any]:
+        return json.loads((self.folder / "config.json").read_bytes())
 
     def states(
         self, sequences: Rows, positions: Rows, layers: Sequence[int] = (-1,)
@@ -45,6 +71,8 @@ class Encoder(Pieces):
 
     def read(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[NDArray[np.float32]]:
         """The same for inputs that may have a twin, with an array for each."""
+        if any(one.twin_of for one in inputs) and not self.takes_twins:
+            raise WsiError(f"{self.name} cannot hide one piece from another, as a twin needs.")
         return [part.numpy() for part in self.network.states(inputs, layers)]
 
     def log_probs(self, states: NDArray[Any], ids: NDArray[np.int64], bias: bool = True) -> Tensor:
@@ -69,7 +97,7 @@ class Encoder(Pieces):
     def _decoder(self, ids: NDArray[np.int64]) -> tuple[Tensor, Tensor | None]:
         """The output matrix and bias restricted to `ids`, kept for the next call."""
         if not self.network.has_head:
-            raise WsiError(f"{self.name} cannot predict words: choose a masked language model.")
+            raise WsiError(f"{self.name} cannot predict words here: choose a model of BERT's kind.")
         if self._restricted is None or self._restricted[0] != ids.tobytes():
             bias = self.network.decoder.bias
             bias = None if bias is None else bias[ids]

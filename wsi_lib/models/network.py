@@ -1,60 +1,92 @@
-"""Running a Hugging Face encoder without padding, and only as far as needed."""
+"""A Hugging Face encoder's weights, on a device, run in batches."""
 
-from collections.abc import Sequence
-from itertools import accumulate, groupby
+import copy
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
 from torch import Tensor
-from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
 
 from wsi_lib.errors import WsiError
-from wsi_lib.models.device import device, product_type
+from wsi_lib.models.device import device, is_out_of_memory, product_type
 from wsi_lib.models.inputs import Input
+from wsi_lib.models.packing import BERT_LIKE, Run, packed
+from wsi_lib.progress import note
 
-Run = tuple[Tensor, Tensor | None, Tensor | None]
-
-#: Architectures with BERT's layers, which `packed` runs. All others go through `plain`.
-BERT_LIKE = ("bert", "roberta", "xlm-roberta", "camembert")
+_PROBE = Input([2, 7, 9, 3], wanted=range(4))
 
 
 class _Given(torch.nn.Module):
-    """Stands in for the encoder, so that any model's output head runs on stored states."""
+    """Stands in for the encoder, so that a model's output head runs on stored states."""
 
     def forward(self, *_: Any, inputs_embeds: Any, **__: Any) -> Any:
         return BaseModelOutputWithPoolingAndCrossAttentions(last_hidden_state=inputs_embeds)
 
 
 class Network:
-    """A model's weights, cut into `body` (the encoder), `head` and `decoder` (one row a piece)."""
+    """A model's weights, cut into `body` (the encoder), `head` and `decoder` (one row a piece).
 
-    def __init__(self, name: str, revision: str | None) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+    `has_head` is false for a sentence encoder, and for a model whose head cannot be run apart.
+    """
+
+    def __init__(self, name: str, folder: Path) -> None:
+        wanted = device()
         try:
-            model, report = transformers.AutoModelForMaskedLM.from_pretrained(
-                name, revision=revision, dtype=torch.float32, output_loading_info=True
-            )
-        except (OSError, ValueError) as error:
-            reason = str(error).splitlines()[0]
-            raise WsiError(
-                f"Cannot load {name!r} as an encoder of BERT's kind: {reason}"
-            ) from error
-        model.requires_grad_(False).to(device())
-        self.has_head = not report["missing_keys"]
-        self.body, self.decoder = model.base_model, model.get_output_embeddings()
-        decoder_name = next(n for n, module in model.named_modules() if module is self.decoder)
-        model.set_submodule(decoder_name, torch.nn.Identity())
-        model.set_submodule(model.base_model_prefix, _Given())
-        self.head = model
-        self.dtype = product_type()
+            self._load(name, folder, wanted)
+        except (RuntimeError, AssertionError) as error:  # the second: a build without that device
+            if wanted.type == "cpu":
+                raise WsiError(f"Cannot run {name!r}: {_reason(error)}") from error
+            note(f"{wanted} cannot run {name}, so the CPU does: {_reason(error)}")
+            self._load(name, folder, torch.device("cpu"))
+
+    def _load(self, name: str, folder: Path, place: torch.device) -> None:
+        model, self.has_head = _pretrained(name, folder)
+        self.device, self.dtype = place, product_type(place)
+        self.batch_pieces = 1024 if place.type == "cpu" else 65536
+        self.head, self.body = model.requires_grad_(False).to(place), model.base_model
+        self.decoder = model.get_output_embeddings()
+        if self.body.config.model_type in BERT_LIKE:
+            self._behead()
+        else:
+            self.has_head = self.has_head and self._beheads_alike()
         for module in self.body.modules():
             if isinstance(module, torch.nn.Linear):  # sums and norms stay in full precision
                 module.to(self.dtype)
-        self.batch_pieces = 1024 if device().type == "cpu" else 65536
+        if place.type != "cpu" or self.body.config.model_type not in BERT_LIKE:
+            self.states([_PROBE], [-1])  # so that it fails now, if it is going to
+
+    def _behead(self) -> None:
+        """Leave `head` with only what lies between the body and the decoder."""
+        names = {module: name for name, module in self.head.named_modules()}
+        self.head.set_submodule(names[self.decoder], torch.nn.Identity())
+        self.head.set_submodule(names[self.body], _Given())
+
+    def _beheads_alike(self) -> bool:
+        """`_behead`, and whether the three parts then still give what the whole model gave."""
+        ids = torch.tensor([_PROBE.pieces], device=self.device)
+        try:
+            whole, states = self.head(ids).logits, self.body(ids)[0]
+            self._behead()
+            parts = self.decoder(self.head(inputs_embeds=states).logits)
+            return torch.allclose(parts, whole, atol=1e-3)
+        except (AttributeError, KeyError, RuntimeError, TypeError):
+            return False
+
+    def adapted(self, changes: Mapping[str, Tensor]) -> "Network":
+        """A network with `changes` added to the body's named weights. It shares all the others."""
+        weights = dict(self.body.named_parameters())
+        other = copy.copy(self)
+        other.body = copy.deepcopy(self.body, {id(weight): weight for weight in weights.values()})
+        for name, change in changes.items():
+            merged = (weights[name] + change.to(self.device)).to(self.dtype)
+            module = other.body.get_submodule(name.removesuffix(".weight"))
+            module.weight = torch.nn.Parameter(merged, requires_grad=False)
+        return other
 
     def states(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[Tensor]:
         """For each input, its (wanted, layers, dim) hidden states."""
@@ -64,10 +96,10 @@ class Network:
         while waiting:
             batch = waiting[: max(self.batch_pieces // len(inputs[waiting[0]].pieces), 1)]
             try:
-                with torch.inference_mode(), self.autocast():
+                with torch.inference_mode():
                     out = self.run([inputs[i] for i in batch], layers)
-            except torch.OutOfMemoryError:
-                if len(batch) == 1:
+            except RuntimeError as error:
+                if len(batch) == 1 or not is_out_of_memory(error):
                     raise
                 self.batch_pieces //= 2
                 continue
@@ -76,75 +108,51 @@ class Network:
             del waiting[: len(batch)]
         return [found[i] for i in range(len(inputs))]
 
-    def autocast(self) -> torch.autocast:
-        """The context in which the body runs."""
-        return torch.autocast(device().type, self.dtype, enabled=self.dtype != torch.float32)
-
     def run(self, inputs: Sequence[Input], layers: Sequence[int]) -> Tensor:
-        """The (all wanted places, layers, dim) states of one batch."""
-        run = self.packed if self.body.config.model_type in BERT_LIKE else self.plain
-        return run(inputs, layers)
+        """The (all wanted places, layers, dim) states of one batch, which is never padded."""
+        equally_long = [list(run) for _, run in groupby(inputs, lambda one: len(one.pieces))]
+        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+            if self.body.config.model_type in BERT_LIKE:
+                return packed(self.body, inputs, list(map(self._tensors, equally_long)), layers)
+            return torch.cat([self._plain(run, layers) for run in equally_long])
 
-    def plain(self, inputs: Sequence[Input], layers: Sequence[int]) -> Tensor:
-        """The library's own forward pass, on runs of equally long sequences."""
-        out = []
-        for run in _runs(inputs):
-            ids, places, visible = self._tensors(run)
-            given = {} if visible is None else {"position_ids": places, "attention_mask": visible}
-            result = self.body(ids, output_hidden_states=True, **given)
-            hidden = [*result.hidden_states[:-1], result.last_hidden_state]
-            stacked = torch.stack([hidden[layer] for layer in layers], dim=2)
-            out += [stacked[i, list(one.wanted)] for i, one in enumerate(run)]
-        return torch.cat(out)
-
-    def packed(self, inputs: Sequence[Input], layers: Sequence[int]) -> Tensor:
-        """`plain`, with all sequences in one matrix: only attention needs to keep them apart."""
-        starts = accumulate((len(one.pieces) for one in inputs), initial=0)
-        wanted = [start + p for one, start in zip(inputs, starts, strict=False) for p in one.wanted]
-        runs = [self._tensors(run) for run in _runs(inputs)]
-        embedded = [self.body.embeddings(ids, position_ids=places) for ids, places, _ in runs]
-        x = _rounded(torch.cat([run.flatten(0, 1) for run in embedded]))
-        hidden = [x[wanted]]
-        for depth, layer in enumerate(self.body.encoder.layer[: max(layers)], start=1):
-            mixed = _attend(layer.attention.self, x.to(self.dtype), runs)
-            if depth == max(layers):  # nothing reads the other positions after this layer
-                x, mixed = _rounded(x[wanted]), mixed[wanted]
-                wanted = list(range(len(wanted)))
-            x = layer.attention.output(_rounded(mixed), x)
-            x = layer.output(layer.intermediate(x), x)
-            hidden.append(x[wanted])
-        return torch.stack([hidden[layer] for layer in layers], dim=1)
+    def _plain(self, run: Sequence[Input], layers: Sequence[int]) -> Tensor:
+        """The library's own forward pass."""
+        ids, places, visible = self._tensors(run)
+        given = {} if visible is None else {"position_ids": places, "attention_mask": visible}
+        result = self.body(ids, output_hidden_states=True, **given)
+        hidden = [*result.hidden_states[:-1], result.last_hidden_state]
+        stacked = torch.stack([hidden[layer] for layer in layers], dim=2)
+        return torch.cat([stacked[i, list(one.wanted)] for i, one in enumerate(run)])
 
     def _tensors(self, run: Sequence[Input]) -> Run:
-        """The pieces of equally long inputs and, if they have twins, positions and visibility."""
-        ids = torch.tensor([one.pieces for one in run], device=device())
+        ids = torch.tensor([one.pieces for one in run], device=self.device)
         if not any(one.twin_of for one in run):
             return ids, None, None
         places, visible = (
-            torch.from_numpy(np.stack(parts)).to(device())
+            torch.from_numpy(np.stack(parts)).to(self.device)
             for parts in zip(*(one.layout() for one in run), strict=True)
         )
         first = getattr(self.body.embeddings, "padding_idx", -1) + 1  # RoBERTa counts from 2
         return ids, places + first, visible[:, None]
 
 
-def _runs(inputs: Sequence[Input]) -> list[list[Input]]:
-    return [list(run) for _, run in groupby(inputs, lambda one: len(one.pieces))]
+def _pretrained(name: str, folder: Path) -> tuple[Any, bool]:
+    """The masked model in `folder`, and whether the weights of its head were there."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model, report = transformers.AutoModelForMaskedLM.from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True
+        )
+    except Exception as error:  # each format of weights has errors of its own
+        raise WsiError(f"Cannot load {name!r} as a masked model: {_reason(error)}") from error
+    missing = sorted(report["missing_keys"])
+    in_body = [key for key in missing if key.startswith(f"{model.base_model_prefix}.")]
+    if lacking := [key for key in in_body if ".pooler." not in key]:
+        raise WsiError(f"{name} lacks {len(lacking)} of its encoder's weights, e.g. {lacking[0]}.")
+    return model, missing == in_body
 
 
-def _rounded(rows: Tensor) -> Tensor:
-    """Zero rows up to a multiple of 32: a kernel is compiled and kept for every new shape."""
-    return pad(rows, (0, 0, 0, -len(rows) % 32))
-
-
-def _attend(attention: Any, x: Tensor, runs: Sequence[Run]) -> Tensor:
-    """Self-attention within each sequence of `x`, which holds `runs` of equal length."""
-    projected = [attention.query(x), attention.key(x), attention.value(x)]
-    out, start = [], 0
-    for ids, _, visible in runs:
-        shape, end = (*ids.shape, attention.num_attention_heads, -1), start + ids.numel()
-        q, k, v = (rows[start:end].view(shape).transpose(1, 2) for rows in projected)
-        mixed = scaled_dot_product_attention(q, k, v, visible)
-        out.append(mixed.transpose(1, 2).reshape(end - start, -1))
-        start = end
-    return torch.cat(out)
+def _reason(error: Exception) -> str:
+    return (str(error) or type(error).__name__).splitlines()[0]

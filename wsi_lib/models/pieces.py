@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from wsi_lib.errors import WsiError
-from wsi_lib.models.device import precision
+from wsi_lib.models.hub import VOCABULARIES, full_name, holds, snapshot
 from wsi_lib.text.tokens import plain
 from wsi_lib.uses import Use
 
 _LONGEST_PIECE = 16  # characters; bounds how much of a long text is tokenised
-_LONGEST_TARGET = 16  # pieces
+LONGEST_TARGET = 16  # pieces
 
 
 def tidy(text: str) -> str:
@@ -33,32 +33,34 @@ class Pieces:
     """Turns text into the subword pieces of the model `name`, a hub id or a folder."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        if Path(name, "config.json").is_file():
-            self.folder, self.revision = Path(name), None
+        self.name = name = full_name(name)
+        self.folder, self.revision, version = Path(name).expanduser(), None, []
+        if (self.folder / "config.json").is_file():
             files = sorted(path for path in self.folder.iterdir() if path.is_file())
             version = [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in files]
         else:
-            self.folder = _snapshot(name)
+            self.folder = snapshot(name)
             self.revision = self.folder.name
-            version = []
+        #: Tells these files from any others, for cache keys.
         self.identity = [name, self.revision, version]
-
-    @property
-    def signature(self) -> list[object]:
-        """What a cache key must hold to tell this model's outputs from any other's."""
-        return [*self.identity, precision()]
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
         """The tokenizer, set to read "[MASK]" in a text as ordinary characters."""
-        if (self.folder / "tokenizer.json").is_file():  # spares importing transformers
-            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        else:
-            from transformers import AutoTokenizer
+        if not holds(self.folder, VOCABULARIES):
+            raise WsiError(f"{self.name} has no tokenizer. Save one there, such as tokenizer.json.")
+        try:
+            if (self.folder / "tokenizer.json").is_file():  # spares importing transformers
+                tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+            else:
+                from transformers import AutoTokenizer
 
-            loaded = AutoTokenizer.from_pretrained(self.name, revision=self.revision)
-            tokenizer = loaded.backend_tokenizer
+                tokenizer = AutoTokenizer.from_pretrained(self.folder).backend_tokenizer
+        except Exception as error:  # the tokenizers library raises plain exceptions
+            raise WsiError(
+                f"Cannot use the tokenizer of {self.name}: it must be one that the tokenizers "
+                "library can run, which gives the place of each piece."
+            ) from error
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True
@@ -97,7 +99,7 @@ class Pieces:
         ids, (places,) = self.passage(use.text, [use.span], reach)
         first, last = places.start, places.stop
         before, after = ids[max(first - width, 0) : first], ids[last : last + width]
-        return before, ids[first:last][:_LONGEST_TARGET], after
+        return before, ids[first:last][:LONGEST_TARGET], after
 
     def passage(
         self, text: str, spans: Sequence[tuple[int, int]], reach: int
@@ -131,20 +133,3 @@ class Pieces:
         words = {i: text[2:] for i, text in enumerate(texts) if text[1:2] == " "}
         words = {i: word for i, word in words.items() if word.isalpha()}
         return np.array(list(words), dtype=np.int64), list(words.values())
-
-
-def _snapshot(name: str) -> Path:
-    """The hub's local folder for `name`. The revision first downloaded is the one kept."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    try:
-        if isinstance(config := try_to_load_from_cache(name, "config.json"), str):
-            return Path(config).parent
-        folder = Path(snapshot_download(name, allow_patterns=["config.json", "tokenizer.json"]))
-        (folder / "config.json").stat()
-        return folder
-    except Exception as error:  # the hub's client raises its HTTP library's errors too
-        raise WsiError(
-            f"Cannot load the model {name!r} ({type(error).__name__}). Give a Hugging Face id, "
-            "with a network connection the first time, or a folder that holds config.json."
-        ) from error
