@@ -26,6 +26,7 @@ class Dying(Duluth):
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 2}
+    settings["memory_limit"] = "4GB"
     cache = {"WSI_CACHE": str(tmp_path_factory.mktemp("cache"))}
     with distributed.LocalCluster(n_workers=2, env=cache, **settings) as running:
         yield running
@@ -64,7 +65,7 @@ def test_a_mistake_on_a_worker_gets_a_line(cluster, wsi):
     Path("model").mkdir()
     options = ("--model", Path("model").resolve(), "--scheduler", cluster.scheduler_address)
     said = wsi("induce", "sample", "-w", "bat", *options, fails=True).err.splitlines()
-    assert said[1].startswith("wsi: ") and "model" in said[1] and len(said) <= 3
+    assert said[-1].startswith("wsi: ") and "model" in said[-1] and "Traceback" not in str(said)
 
 
 def test_a_failure_on_a_worker_is_explained(cluster):
@@ -73,9 +74,16 @@ def test_a_failure_on_a_worker_is_explained(cluster):
         wsi_lib.induce(wsi_lib.load("sample-search"), broken, scheduler=cluster.scheduler_address)
 
 
+def test_workers_with_too_little_memory_stop_the_run_at_once(wsi):
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": "1GB"}
+    with distributed.LocalCluster(n_workers=1, **settings) as small:
+        said = wsi("induce", "sample", "--scheduler", small.scheduler_address, fails=True).err
+    assert "1.0 GB" in said and "--memory-limit" in said
+
+
 def test_no_scheduler(wsi, monkeypatch):
-    monkeypatch.setattr("wsi_lib.methods.run._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("wsi_lib.methods.workers._CONNECT_SECONDS", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         said = wsi("induce", "sample", "--method", "random", "--scheduler", address, fails=True).err
-    assert said.splitlines()[1].startswith(f"wsi: No Dask scheduler answers at {address}")
+    assert said.splitlines()[-1].startswith(f"wsi: No Dask scheduler answers at {address}")

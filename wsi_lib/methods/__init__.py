@@ -44,7 +44,4 @@ def make_method(name: str = "auto", **settings: Any) -> Method:
     module, cls, preset = METHODS[name]
     method: Method = getattr(import_module(f"{__name__}.{module}"), cls)(**preset)
     given = {key: value for key, value in settings.items() if value is not None}
-    if unknown := sorted(given.keys() - method.get_params().keys()):
-        known = ", ".join(method.get_params())
-        raise WsiError(f"{name} has no setting {unknown[0]!r}. Its settings are: {known}.")
     return method.set_params(**given)
