@@ -2,12 +2,14 @@ from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
 
 from wsi_lib.clustering import stopping
-from wsi_lib.clustering.bisection import bisect, i2, move_gains, refine, repeated_bisection
+from wsi_lib.clustering.bisection import bisect, fast_bisect, i2, repeated_bisection
 from wsi_lib.clustering.partition import RULES, cosine_matrix, partition
 
 
@@ -20,10 +22,6 @@ def plain_i2(unit, labels):
     return sum(np.linalg.norm(unit[labels == label].sum(axis=0)) for label in set(labels))
 
 
-def moved(sides, member):
-    return np.where(np.arange(len(sides)) == member, -sides, sides)
-
-
 def planted(groups, size=12, seed=0):
     truth = np.repeat(np.arange(groups), size)
     noise = np.random.default_rng(seed).random((len(truth), 4 * groups))
@@ -32,34 +30,32 @@ def planted(groups, size=12, seed=0):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_i2_and_the_gain_of_a_move_agree_with_the_definition(seed):
-    unit = unit_vectors(12, seed)
-    cosines, sides = unit @ unit.T, np.random.default_rng(seed).permutation([1.0, -1, -1] * 4)
-    assert i2(cosines, sides) == pytest.approx(plain_i2(unit, sides))
-    expected = [plain_i2(unit, moved(sides, i)) - plain_i2(unit, sides) for i in range(12)]
-    gains = move_gains(sides[None], sides[None] @ cosines, cosines.sum(axis=0))
-    assert gains[0] == pytest.approx(expected)
+def test_i2_agrees_with_the_definition(seed):
+    unit, labels = unit_vectors(12, seed), np.random.default_rng(seed).integers(3, size=12)
+    assert i2(unit @ unit.T, labels) == pytest.approx(plain_i2(unit, labels))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_refinement_makes_the_moves_of_a_plain_loop(seed):
-    unit = unit_vectors(25, seed)
-    starts = np.random.default_rng(seed).choice([-1.0, 1.0], (4, 25))
-    expected, rng = starts.copy(), np.random.default_rng(1)
-    for _ in range(10):
-        for sides, turns in zip(expected, rng.random(starts.shape), strict=True):
-            for member in turns.argsort():
-                if plain_i2(unit, moved(sides, member)) > plain_i2(unit, sides) + 1e-6:
-                    sides[member] *= -1
-    assert (expected != starts).any()
-    assert (refine(unit @ unit.T, starts, np.random.default_rng(1)) == expected).all()
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    st.lists(st.integers(0, 29), min_size=2, max_size=25),
+    st.integers(0, 99),
+    st.integers(1, 3),
+    st.integers(0, 3),
+)
+def test_the_fast_bisection_is_the_printed_one(rows, seed, trials, passes):
+    unit = unit_vectors(30, seed)[rows]  # with repeats
+    (leaves, gain), (fast_leaves, fast_gain) = (
+        version(unit @ unit.T, np.random.default_rng(seed), trials, passes)
+        for version in (bisect, fast_bisect)
+    )
+    assert fast_leaves.tolist() == leaves.tolist() and fast_gain == pytest.approx(gain, abs=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_small_bisection_is_the_best_of_all_splits(seed):
     unit = unit_vectors(9, seed)
     best = max(plain_i2(unit, np.array((0, *rest))) for rest in product((0, 1), repeat=8))
-    leaves, gain = bisect(unit @ unit.T, np.random.default_rng(seed))
+    leaves, gain = fast_bisect(unit @ unit.T, np.random.default_rng(seed))
     assert plain_i2(unit, leaves) == pytest.approx(best)
     assert gain == pytest.approx(best - np.linalg.norm(unit.sum(axis=0)))
 
@@ -137,7 +133,6 @@ def test_planted_groups_are_found(settings):
     vectors, truth = planted(3)
     found = partition(vectors, np.random.default_rng(0), **settings)
     assert adjusted_rand_score(truth, found.labels) == 1
-    assert (found.cosines(vectors).argmax(axis=1) == found.labels).all()
 
 
 def test_gap_finds_planted_groups():

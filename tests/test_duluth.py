@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from wsi_lib import Dataset, Use, Uses, WsiError, induce, load, make_method, score
 from wsi_lib.clustering.partition import RULES
 from wsi_lib.experiments import results
+from wsi_lib.experiments.duluth import matrix_sizes
 from wsi_lib.methods import duluth
 
 #: No two of these share a word, but the first three are followed by the same word in `CORPUS`.
@@ -40,7 +41,7 @@ def test_sys9_groups_contexts_that_share_no_word(corpus):
     method = make_method("duluth-sys9", corpus=corpus, n_senses=2).fit(made(NAMES))
     assert method.labels_.tolist() == [0, 0, 0, 1, 1]
     assert method.matrix_.columns == ("fur", "motor")
-    assert method.senses_.confidence == pytest.approx(1)
+    assert method.senses_.confidence.min() > 0.8
     first_order = make_method("duluth-sys7", order=1, min_count=1, n_senses=5).fit(made(NAMES))
     assert first_order.n_senses_ == 5
 
@@ -101,6 +102,21 @@ def test_every_use_of_any_kind_of_data_gets_one_sense(name, settings):
             assert len(senses.terms) == len(senses.examples) == senses.n_senses
 
 
+def test_the_stop_list_is_a_setting():
+    def rows(stop_words):
+        method = make_method("duluth-sys7", window=2, stop_words=stop_words)
+        return method.fit(made(["red car", "with fur", "the end"] * 5)).matrix_.rows
+
+    assert rows(0) == ("red", "the", "with") and rows(None) == ("red", "with")
+    assert rows(["Red"]) == ("the", "with") and "with" not in rows("standard")
+
+
+def test_the_default_reading_is_the_one_nearest_to_the_papers_sizes_of_matrix():
+    misfit = matrix_sizes()["misfit"]
+    method = make_method("duluth-sys7")
+    assert misfit.idxmin() == (method.stop_words, method.titles)
+
+
 def test_russian_pairs_are_counted_without_its_stop_words():
     texts = ["Гаечный ключ и гайка", "Холодный родник и вода"] * 5
     method = make_method("duluth-sys7", window=2, n_senses=2).fit(made(texts, "ключ", "ru"))
@@ -149,9 +165,10 @@ def test_a_prepared_method_travels_without_its_corpus_and_notices_changes(corpus
         ("duluth-sys9", {"corpus": "sample"}, "No word of the data"),
         ("duluth-sys7", {"corpus": "sample"}, "Only duluth-sys9"),
         ("duluth-sys7", {"extra": "sample"}, "extra has no use"),
-        ("duluth-sys7", {"rule": "pk4"}, "pk1, pk2, pk3, gap"),
+        ("duluth-sys7", {"rule": "pk4"}, "'pk1', 'pk2', 'pk3' or 'gap'"),
         ("duluth-sys7", {"window": 1}, "window"),
-        ("duluth-sys7", {"min_count": 2.5}, "whole number"),
+        ("duluth-sys7", {"min_count": 2.5}, "integer"),
+        ("duluth-sys7", {"stop_words": "the"}, "stop_words"),
         ("duluth-sys7", {"min_score": float("nan")}, "min_score"),
         ("duluth-sys7", {"svd": "false"}, "svd"),
     ],
@@ -168,7 +185,7 @@ def test_sys7_beats_chance_on_the_sample(search):
 @pytest.mark.parametrize("method", ["duluth-sys1", "duluth-sys7"])
 def test_a_live_run_on_task11_gives_the_recorded_scores(benchmarks, method):
     data = load("task11")
-    (recorded,) = results.read("duluth", data="task11", method=method, seed=0)
+    recorded = results.recorded("duluth", data="task11", method=method, seed=0)
     live = score(data, induce(data, method))
     for measure in ("paired_f", "jaccard", "ari"):
         assert live[measure] == pytest.approx(recorded.scores[measure], abs=0.005)

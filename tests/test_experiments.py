@@ -19,6 +19,8 @@ from wsi_lib.formats.writers.keys import read_key, write_key
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.baselines import OneSense
 from wsi_lib.metrics import MEASURES
+from wsi_lib.models.device import precision
+from wsi_lib.models.encoder import load_encoder
 
 
 @pytest.fixture
@@ -62,6 +64,17 @@ def test_a_record_gives_back_the_scores_and_what_made_them(define):
     assert run.scores.interval("avg") == pytest.approx(live.interval("avg"), abs=1e-4)
     assert (run.seed, run.tags, run.checksum) == (3, {"note": "ü"}, dataset.checksum)
     assert run.checksum and run.settings == {"n_senses": 4, "random_state": 3}
+
+
+def test_a_line_names_the_revision_and_precision_and_an_older_line_still_reads(define, table):
+    modelled, plain = define(Run(str(table), "avg"), Run(str(table), "random"))()
+    assert modelled.revision == load_encoder(modelled.model).revision and modelled.revision
+    assert (modelled.precision, plain.precision, plain.revision) == (precision(), "", "")
+    path = table.with_name("toy.jsonl")
+    line = json.loads(path.read_bytes().splitlines()[0])
+    del line["revision"], line["precision"]
+    path.write_text(json.dumps(line), encoding="utf-8")
+    assert read_results(path)[0].scores.totals == modelled.scores.totals
 
 
 def test_runs_keep_their_own_words_and_measures(define):
@@ -154,6 +167,8 @@ def test_mistakes_are_named(tmp_path):
         reproduce(["baseline"])
     with pytest.raises(WsiError, match="No recorded run.*'two-senses'"):
         results.read("baselines", method="two-senses")
+    with pytest.raises(WsiError, match="3 recorded systems"):
+        results.recorded("baselines", data="task11")
     with pytest.raises(WsiError, match="No published figure"):
         results.published(system="two-senses")
     (tmp_path / "cut.jsonl").write_bytes((FOLDER / "baselines.jsonl").read_bytes()[:999])

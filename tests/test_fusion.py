@@ -12,7 +12,8 @@ from wsi_lib import Use, Uses, WsiError, find_substitutes, load, make_method, sc
 from wsi_lib.experiments.search import scores_by_senses, search
 from wsi_lib.methods import fusion
 from wsi_lib.methods.substitution import LISTING, SUBSTITUTE_METHODS
-from wsi_lib.models.masked import candidates, load_masked
+from wsi_lib.models import masked
+from wsi_lib.models.masked import MaskedModel, candidates, load_masked
 from wsi_lib.models.pieces import Pieces
 from wsi_lib.substitutes.languages import ENGLISH_MODEL, MULTILINGUAL_MODEL, can_be
 
@@ -63,10 +64,9 @@ def test_original_has_s_bags_of_2l_draws_and_follows_its_seed(spring):
     assert max(len(bag) for use in bags[0] for bag in use) == 8
 
 
-def test_hard_labels_are_the_heaviest_soft_ones(spring):
-    soft, hard = (make_method("original", n_senses=9, soft=s).fit(spring) for s in (True, False))
-    assert set(np.unique(hard.senses_.weights)) == {0, 1} < set(np.unique(soft.senses_.weights))
-    assert adjusted_rand_score(soft.labels_, hard.labels_) == 1
+def test_representatives_give_graded_senses_and_one_bag_does_not(spring):
+    drawn, listed = (make_method(name, n_senses=9).fit(spring) for name in ("original", "base"))
+    assert set(np.unique(listed.senses_.weights)) == {0, 1} < set(np.unique(drawn.senses_.weights))
 
 
 @pytest.mark.parametrize("name", ["original", "bcomb-3"])
@@ -148,14 +148,53 @@ def test_cutting_one_tree_equals_fitting_again(sample, spring):
         assert scores.totals == score(sample, {"spring": again}).totals
 
 
-def test_other_clustering_settings_load_no_model(spring):
-    make_method("base").fit(spring)
-    code = (
-        "import sys, wsi_lib; uses = wsi_lib.load('sample', words=['spring'])['spring'];"
-        "wsi_lib.make_method('original', n_senses=4, lemmatise=False).fit(uses);"
-        "assert 'torch' not in sys.modules"
-    )
+def test_a_second_run_loads_no_model_and_follows_an_edited_equation(spring):
+    before = make_method("bcomb-3").substitutes(spring)
+    assert before != make_method("bcomb-lms").substitutes(spring)
+    code = f"""
+import sys, wsi_lib
+from wsi_lib.substitutes import fusion
+uses = wsi_lib.load("sample", words=["spring"])["spring"]
+def listed(name):
+    return wsi_lib.make_method(name).substitutes(uses)
+assert listed("bcomb-3") == {before!a}
+fusion.bcomb_3 = lambda forward, backward, _, prior: fusion.bcomb_lms(forward, backward, prior)
+assert listed("bcomb-3") == listed("bcomb-lms")
+assert "transformers" not in sys.modules
+"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_one_more_row_is_the_only_one_that_the_model_reads(monkeypatch):
+    texts = ["One bank failed today.", "Two men sat on a bank to rest.", "A new bank opened."]
+    make_method("avg").fit(word(*texts[:2]))
+    read, states = [], MaskedModel.states
+
+    def watched(model, contexts, *rest):
+        read.extend(contexts)
+        return states(model, contexts, *rest)
+
+    monkeypatch.setattr(MaskedModel, "states", watched)
+    make_method("bcomb-3", top_k=5, temperature=1).fit(word(*texts))
+    assert read == ["A new", "opened."]
+
+
+def test_an_edited_input_or_rule_for_candidates_is_not_served_from_the_cache(monkeypatch):
+    def listed():
+        return make_method("avg", model=MaskedModel(ENGLISH_MODEL)).substitutes(word("A bank."))
+
+    def few(vocabulary, language, stems):
+        return {name: vocabulary.pieces(name)[0] for name in ("river", "money")}
+
+    def no_filler(vocabulary, seen, _, direction, usual=masked.one_sided_input):
+        return usual(vocabulary, seen, [], direction)
+
+    before = listed()
+    monkeypatch.setattr(masked, "one_sided_input", no_filler)
+    assert listed() != before
+    monkeypatch.setattr(masked, "candidates", few)
+    monkeypatch.setattr(masked, "candidate_table", masked.candidate_table.__wrapped__)  # a new run
+    assert sorted(listed()[0]) == ["money", "river"]
 
 
 def test_a_changed_text_or_setting_is_not_served_from_the_cache():
@@ -166,19 +205,28 @@ def test_a_changed_text_or_setting_is_not_served_from_the_cache():
     assert len({str(found) for found in lists}) == len(lists)
 
 
-def test_the_language_picks_the_model(spring):
+def test_the_language_picks_the_model():
     for language in ("ru", "de", "sw"):
         dataset = replace(load("sample", words=["bank"]), language=language)
-        assert make_method("avg").prepare(dataset).model_ == MULTILINGUAL_MODEL, can_be
+        assert make_method("avg").prepare(dataset).model_ == MULTILINGUAL_MODEL
 
 
 @pytest.mark.parametrize(
     "settings",
-    [{"top_k": 0}, {"fusion": "sum"}, {"temperature": 0}, {"zipf_k": -1}, {"pattern": "yes"}],
+    [
+        {"top_k": 0},
+        {"fusion": "sum"},
+        {"temperature": 0},
+        {"zipf_k": -1},
+        {"pattern": "yes"},
+        {"n_senses": 0},
+        {"window": 2.5},
+        {"zipf_s": np.inf},
+    ],
 )
-def test_a_bad_setting_is_named(settings, spring):
+def test_a_bad_setting_is_named(settings):
     with pytest.raises(WsiError, match=f"^{min(settings)} must be"):
-        make_method("bcomb-3", **settings).fit(spring)
+        make_method("bcomb-3", **settings)
 
 
 def test_find_substitutes_follows_the_sense():
@@ -205,3 +253,9 @@ def test_search_ranks_every_combination_for_any_method(sample):
     assert search(sample, "random", {"n_senses": [1, 30]}, "bcubed")["n_senses"][0] == 1
     with pytest.raises(WsiError, match="no setting 'k'"):
         search(sample, "bcomb-3", {"k": [1]})
+
+
+def test_settings_are_checked_however_they_are_given(spring):
+    assert make_method("avg", top_k=np.int64(5), zipf_s=1).top_k == 5
+    with pytest.raises(WsiError, match="^top_k must be greater than or equal to 1, not 0.$"):
+        fusion.Fusion(top_k=0).fit(spring)

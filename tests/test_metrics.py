@@ -119,7 +119,7 @@ def test_f_sc_takes_the_middle_of_all_the_best_matchings(rows):
 
 def plain_fuzzy_bcubed(gold, answer):
     def agree(key, i, j):
-        return sum(1 - abs(key[i][s] - key[j][s]) for s in key[i].keys() & key[j].keys())
+        return fuzzy.agreement(key[i], key[j])
 
     def side(key):
         for i in range(len(key)):
@@ -139,6 +139,15 @@ def test_fuzzy_bcubed_equals_its_plain_twin_whatever_the_block(rows, block):
         patch.setattr(fuzzy, "_BLOCK", block)
         found = fuzzy.fuzzy_bcubed(Graded.from_dicts(gold), Graded.from_dicts(answer))
     assert found == pytest.approx(plain_fuzzy_bcubed(gold, answer))
+
+
+@quick
+@given(graded)
+def test_the_fast_fuzzy_nmi_is_the_printed_one(rows):
+    sides = list(zip(*rows, strict=True))
+    dense = [np.array([[use.get(s, 0) for use in x] for s in set().union(*x)]) for x in sides]
+    fast = fuzzy.fast_fuzzy_nmi(*map(Graded.from_dicts, sides), undefined=7)
+    assert fast == pytest.approx(fuzzy.fuzzy_nmi(*dense, undefined=7), abs=1e-9)
 
 
 @quick
@@ -170,8 +179,8 @@ def test_arrays_senses_and_keys_score_alike():
     senses = Senses.from_weights("w", list(word(gold)), np.where(soft > 0.2, soft, 0))
     by_senses = score({"w": word(gold)}, {"w": senses})
     assert by_senses.totals == score({"w": word(gold)}, {"w": senses.as_key()}).totals
-    sides = Graded.from_array(gold), Graded.from_array(senses.weights)
-    assert fuzzy.fuzzy_nmi(*sides) == pytest.approx(by_senses["fuzzy_nmi"])
+    sides = Graded.from_labels(gold), Graded.from_dicts(list(senses.as_key().values()))
+    assert fuzzy.fast_fuzzy_nmi(*sides) == pytest.approx(by_senses["fuzzy_nmi"])
     assert fuzzy.fuzzy_bcubed(*sides)[1] == pytest.approx(by_senses["fuzzy_recall"])
     assert hard_measures(gold, senses.labels)["ari"] == pytest.approx(by_senses["ari"])
 
@@ -179,8 +188,8 @@ def test_arrays_senses_and_keys_score_alike():
 @pytest.mark.parametrize("singletons", [False, True])
 def test_no_matrix_of_all_pairs_is_made(singletons):
     rng, n = np.random.default_rng(0), 4000
-    answer = np.arange(n) if singletons else rng.dirichlet(np.ones(3), n)
-    sides = Graded.from_array(rng.integers(3, size=n)), Graded.from_array(answer)
+    answer = [{i: 1} if singletons else dict(enumerate(rng.random(3))) for i in range(n)]
+    sides = Graded.from_labels(rng.integers(3, size=n)), Graded.from_dicts(answer)
     tracemalloc.start()
     fuzzy.fuzzy_bcubed(*sides)
     peak = tracemalloc.get_traced_memory()[1]

@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 import torch
-from sklearn.metrics import silhouette_score
+from scipy.cluster.hierarchy import cut_tree
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from wsi_lib import Use, Uses
 from wsi_lib.clustering.agglomerative import cosine_distances, cut, silhouette, tree
+from wsi_lib.clustering.joining import mean_vectors
+from wsi_lib.clustering.sampled import confidence, joined, to_cluster
 from wsi_lib.substitutes import fusion
 from wsi_lib.substitutes.bags import as_substitutes, draw_representatives
 from wsi_lib.substitutes.contexts import around_target
@@ -76,3 +79,29 @@ def test_the_silhouette_is_scikit_learns(k):
     labels = cut(tree(distances), k)
     expected = silhouette_score(distances, labels, metric="precomputed")
     assert silhouette(distances, labels) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("k", [1, 2, 7, 25])
+def test_the_cut_is_scipys(k):
+    merges = tree(cosine_distances(np.random.default_rng(k).normal(size=(25, 4))))
+    assert adjusted_rand_score(cut(merges, k), cut_tree(merges, k)[:, 0]) == 1
+
+
+def test_repeats_are_clustered_while_they_fit_and_always_share_a_label():
+    texts = list("abacadb")
+    assert sorted(to_cluster(texts, 7, seed=0)) == list(range(7))
+    sample = to_cluster(texts, 3, seed=0)
+    chosen = [texts[i] for i in sample]
+    assert len(set(chosen)) == 3
+    assert chosen == [texts[::-1][i] for i in to_cluster(texts[::-1], 3, seed=0)]
+    labels = joined(texts, sample, np.arange(3), np.full(7, 9))
+    assert labels.tolist() == [chosen.index(text) if text in chosen else 9 for text in texts]
+
+
+def test_confidence_is_low_between_senses_and_for_a_use_that_only_resembles_itself():
+    angles = np.radians([0, 2, 4, 6, 44, 84, 86, 88, 90])
+    vectors = np.vstack([np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), [0, 0, 1]])
+    labels = np.array([0] * 5 + [1] * 4 + [2])
+    sure = confidence(vectors @ mean_vectors(vectors, labels).T, labels)
+    assert max(sure[4], sure[9]) < 0.6 < np.delete(sure, [4, 9]).min()
+    assert confidence(np.ones((1, 1)), np.array([0])).tolist() == [0]

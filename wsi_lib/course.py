@@ -9,8 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from pybtex.database import parse_file
 
+from wsi_lib.book.sources import read_notebooks, tags, write_notebook
 from wsi_lib.errors import WsiError
-from wsi_lib.notebook.sources import read_notebooks, tags, write_notebook
 from wsi_lib.paths import ROOT
 from wsi_lib.substitutes.languages import ENGLISH_MODEL
 

@@ -2,10 +2,16 @@
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 
+import numpy as np
 from measure import WSI, command, empty_cache, report
+from scipy.cluster.hierarchy import cut_tree
+from sklearn.metrics import silhouette_score
 
+from wsi_lib.clustering.agglomerative import cosine_distances, cut, silhouette, tree
 from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
 
 ALL_SEVEN = f"""
@@ -16,7 +22,22 @@ for name in {SUBSTITUTE_METHODS}:
 """
 
 
+def against_libraries():
+    """Why the library has its own `cut` and `silhouette`: one word's 2,000 bags."""
+    distances = cosine_distances(np.random.default_rng(0).random((2000, 20)))
+    merges = tree(distances)
+    labels = cut(merges, 5)
+    theirs = partial(silhouette_score, metric="precomputed")
+    for ours, other, given in (
+        (cut, cut_tree, (merges, 5)),
+        (silhouette, theirs, (distances, labels)),
+    ):
+        quick, slow = (min(repeat(partial(f, *given), number=1)) for f in (ours, other))
+        print(f"{ours.__name__}: {slow / quick:.0f} times faster than the library's")
+
+
 def main():
+    against_libraries()
     with tempfile.TemporaryDirectory() as folder:
         induce = (*WSI, "induce", "semeval2013", "--out", Path(folder, "a.key"), "--method")
         with empty_cache():

@@ -13,8 +13,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from wsi_lib.notebook.execution import execute_all
-from wsi_lib.notebook.sources import read_notebooks, tags
+from wsi_lib.book.execution import execute_all
+from wsi_lib.book.sources import read_notebooks, tags
 
 MUST_FAIL = """try:
     exec({!r}, dict(globals()))

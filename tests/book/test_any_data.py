@@ -5,8 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from wsi_lib.notebook.execution import execute_all
-from wsi_lib.notebook.sources import read_notebooks
+from wsi_lib.book.execution import execute_all
+from wsi_lib.book.sources import read_notebooks
 from wsi_lib.paths import ROOT
 
 

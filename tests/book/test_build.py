@@ -1,6 +1,7 @@
 """`wsi book` on one chapter and a user's file. test_course.py executes all the chapters."""
 
 import json
+import warnings
 from copy import deepcopy
 
 import pandas as pd
@@ -8,9 +9,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from wsi_lib import WsiError, book
+from wsi_lib.book.execution import execute_all
+from wsi_lib.book.sources import read_notebooks
 from wsi_lib.notebook import Chapter
-from wsi_lib.notebook.execution import execute_all
-from wsi_lib.notebook.sources import read_notebooks
 
 HOSTILE = "$x^2$ and $$ \\(y\\) <script>alert(1)</script> <b>{{ 7*7 }}</b> {0} **z**"
 
@@ -109,7 +110,6 @@ def chapter(data="sample", word="", **options):
     return Chapter("test", str(data), word, "", "", 0, 0, "unused", **options)
 
 
-@pytest.mark.filterwarnings("default")
 class TestChapter:
     @pytest.fixture
     def many(self, tmp_path):
@@ -120,6 +120,13 @@ class TestChapter:
     def test_a_word_that_papermill_read_as_a_number_is_refused(self):
         with pytest.raises(WsiError, match="-r word"):
             chapter(word=float("nan"))
+
+    def test_a_students_warnings_still_show(self):
+        with warnings.catch_warnings(record=True) as shown:
+            warnings.simplefilter("always")
+            chapter()
+            warnings.warn("mine", stacklevel=1)
+        assert "mine" in [str(warning.message) for warning in shown]
 
     def test_large_data_is_bounded_by_a_seeded_draw(self, many):
         first, second = chapter(many), chapter(many)

@@ -9,8 +9,8 @@ import nbformat
 import pytest
 
 from wsi_lib import WsiError
+from wsi_lib.book.sources import read_notebooks, tags
 from wsi_lib.course import student_notebooks, write_course
-from wsi_lib.notebook.sources import read_notebooks, tags
 
 
 def test_student_notebooks_keep_the_checks_and_lose_the_solutions():

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from wsi_lib.notebook.sources import declared, read_notebooks, tags
+from wsi_lib.book.sources import declared, read_notebooks, tags
 
 NOTEBOOKS = read_notebooks()
 #: Pages that are notebooks only because they show computed results.

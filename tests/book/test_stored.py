@@ -1,11 +1,18 @@
 """The stored chapters under book/chapters/, which `wsi book --refresh` writes."""
 
+import ast
+import html
+import importlib
+import inspect
 import re
+import textwrap
 
 import nbformat
 import pytest
 
-from wsi_lib.notebook.sources import read_notebooks, tags
+from wsi_lib.book.sources import read_notebooks, tags
+from wsi_lib.clustering.bisection import i2
+from wsi_lib.notebook import show
 from wsi_lib.paths import ROOT
 
 NOTEBOOKS = read_notebooks()
@@ -29,6 +36,34 @@ def test_the_stored_chapter_is_not_behind_its_source(name):
         return [(cell.cell_type, tags(cell), cell.source) for cell in notebook.cells]
 
     assert content(stored(name)) == content(NOTEBOOKS[name]), "run: wsi book --refresh"
+
+
+def outdated(markup):
+    """Whether a listing by `show.source` is no longer a definition in the module that it names."""
+    module, listing = re.search(r"<code>(.*?)</code></small>(.*)", markup, re.S).groups()
+    source = inspect.getsource(importlib.import_module(module))
+    lines, definitions = source.splitlines(), set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            first = min(part.lineno for part in (node, *node.decorator_list))
+            definitions.add(textwrap.dedent("\n".join(lines[first - 1 : node.end_lineno])))
+    return html.unescape(re.sub("<.*?>", "", listing)).strip() not in definitions
+
+
+@every_notebook
+def test_the_stored_chapter_prints_todays_functions(name):
+    outputs = (output for cell in stored(name).cells for output in cell.get("outputs", []))
+    shown = [output.get("data", {}).get("text/html", "") for output in outputs]
+    listings = [markup for markup in shown if markup.startswith('<div class="wsi-source')]
+    assert listings or not any("show.source(" in cell.source for cell in stored(name).cells)
+    assert not any(map(outdated, listings)), "run: wsi book --refresh"
+
+
+def test_a_changed_listing_is_noticed(monkeypatch):
+    shown = []
+    monkeypatch.setattr(show, "display", lambda data, raw: shown.append(data["text/html"]))
+    show.source(i2)
+    assert not outdated(shown[0]) and outdated(shown[0].replace("axis", "axes"))
 
 
 @every_notebook

@@ -1,7 +1,7 @@
 """The commands that build the book and the course, and rerun their experiments."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -18,9 +18,6 @@ from wsi_lib.cli.options import (
     tell,
 )
 from wsi_lib.errors import WsiError
-
-if TYPE_CHECKING:
-    pass
 
 
 def book(

@@ -1,6 +1,9 @@
-"""Average-linkage clustering: one tree, cut wherever it is needed."""
+"""Average-linkage clustering: one tree, cut wherever it is needed.
 
-from collections.abc import Iterable
+`cut` and `silhouette` equal SciPy's `cut_tree` and scikit-learn's `silhouette_score`, and are
+several times faster: `make bench` compares them.
+"""
+
 from typing import Any
 
 import numpy as np
@@ -48,17 +51,13 @@ def silhouette(distances: NDArray[Any], labels: NDArray[np.intp]) -> float:
     return float(np.mean((others > 0) * (b - a) / np.maximum(np.maximum(a, b), 1e-300)))
 
 
-def by_silhouette(
-    distances: NDArray[Any], merges: NDArray[np.float64], candidates: Iterable[int] = range(2, 10)
-) -> tuple[int, dict[int, float]]:
-    """The number of clusters with the best mean silhouette, and each candidate's score.
+def by_silhouette(distances: NDArray[Any], merges: NDArray[Any]) -> tuple[int, dict[int, float]]:
+    """The number of clusters, from 2 to 9, with the best mean silhouette, and each one's score.
 
     A silhouette needs from 2 to n - 1 clusters, so the answer is 1 only when there are under
     three items or all are alike.
     """
     if len(distances) < 3 or distances.max() < 1e-6:
         return 1, {}
-    scores = {
-        k: silhouette(distances, cut(merges, k)) for k in candidates if 2 <= k < len(distances)
-    }
-    return max(scores, key=lambda k: scores[k], default=1), scores
+    scores = {k: silhouette(distances, cut(merges, k)) for k in range(2, min(10, len(distances)))}
+    return max(scores, key=lambda k: scores[k]), scores

@@ -1,36 +1,30 @@
 """From context vectors to clusters: repeated bisection, stopped by a rule or at a given number."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import count, islice, tee
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from wsi_lib.clustering import stopping
 from wsi_lib.clustering.bisection import Floats, Labels, i2, repeated_bisection
 
-RULES = ("pk1", "pk2", "pk3", "gap")
+StoppingRule = Literal["pk1", "pk2", "pk3", "gap"]
+RULES = get_args(StoppingRule)
 
 
-@dataclass(frozen=True, eq=False)
-class Partition:
-    """Each context's cluster, or -1 for a zero vector; the clusters' unit `centroids`; and the
-    I2 `curve` that the stopping rule read, which is empty when the number was given."""
+class Partition(NamedTuple):
+    """Each context's cluster, or -1 for a zero vector, and the I2 curve that the rule read."""
 
     labels: Labels
-    centroids: sparse.csr_array
     curve: Floats
-
-    def cosines(self, vectors: sparse.csr_array) -> Floats:
-        """(vectors, clusters): how near any vectors lie to each centroid."""
-        return (unit_rows(vectors) @ self.centroids.T).toarray()
 
 
 def unit_rows(vectors: sparse.csr_array) -> sparse.csr_array:
-    """Each row scaled to length 1. A zero row stays zero."""
-    lengths = np.sqrt((vectors * vectors).sum(axis=1))
-    return sparse.csr_array(vectors * (1 / np.where(lengths > 0, lengths, 1))[:, None])
+    """scikit-learn's `normalize`, also for a matrix that no word has given a column."""
+    return normalize(vectors) if min(vectors.shape) else vectors
 
 
 def cosine_matrix(vectors: sparse.csr_array) -> Floats:
@@ -63,7 +57,7 @@ def partition(
     labels, curve = np.full(vectors.shape[0], -1), np.empty(0)
     known = np.flatnonzero(abs(vectors).sum(axis=1))
     if not len(known):
-        return Partition(labels, sparse.csr_array((1, vectors.shape[1])), curve)
+        return Partition(labels, curve)
     vectors = vectors[known]
     cosines = cosine_matrix(vectors)
     solutions = (_fresh_runs if fresh_runs else repeated_bisection)(cosines, rng)
@@ -77,8 +71,7 @@ def partition(
         else:
             n_clusters = {"pk2": stopping.pk2, "pk3": stopping.pk3}[rule](curve, low_side)
     *_, labels[known] = islice(solutions, n_clusters)
-    members = sparse.csr_array((np.ones(len(known)), (labels[known], np.arange(len(known)))))
-    return Partition(labels, unit_rows(members @ unit_rows(vectors)), curve)
+    return Partition(labels, curve)
 
 
 def reference_curves(

@@ -8,10 +8,11 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float64]
+from wsi_lib.clustering.bisection import Floats
+
+_ROUNDING = 1e-9  # a smaller difference is no difference
 
 
 def criterion_curve(values: Iterable[float]) -> Floats:
@@ -41,7 +42,7 @@ def pk1_scores(curve: Floats) -> Floats:
 
 def pk2_scores(curve: Floats) -> Floats:
     """For m = 2..K: the factor by which the m-th cluster raises I2."""
-    return curve[1:] / np.maximum(curve[:-1], 1e-6)
+    return curve[1:] / np.maximum(curve[:-1], _ROUNDING)
 
 
 def pk3_scores(curve: Floats) -> Floats:
@@ -61,17 +62,17 @@ def least_outlier(scores: Floats, low_side: bool = True) -> int:
     """
     if len(scores) < 2:
         return 1
-    scores = scores.round(6)
+    scores = scores.round(decimals=6)  # as SenseClusters does
     offsets = scores - scores.mean()
     distances = np.abs(offsets) if low_side else offsets
-    outliers = (distances > scores.std() + 1e-9) & (scores >= 1)
-    return 2 + int(np.where(outliers, scores, np.inf).argmin()) if outliers.any() else 1
+    stands_out = (distances > scores.std() + _ROUNDING) & (scores >= 1)
+    outliers = {m: score for m, score in enumerate(scores, start=2) if stands_out[m - 2]}
+    return min(outliers, key=lambda m: outliers[m], default=1)
 
 
 def pk1(curve: Floats, threshold: float = -0.7) -> int:
     """The number just before the first whose score exceeds `threshold`."""
-    above = np.flatnonzero(pk1_scores(curve) > threshold)
-    return 1 + int(above[0]) if len(above) else 1
+    return next((m - 1 for m, score in enumerate(pk1_scores(curve), 2) if score > threshold), 1)
 
 
 def pk2(curve: Floats, low_side: bool = True) -> int:
@@ -92,8 +93,8 @@ def gap(curve: Floats, references: Floats) -> int:
     """
     gaps = curve - references.mean(axis=0)
     spread = references.std(axis=0) * math.sqrt(1 + 1 / len(references))
-    enough = np.flatnonzero(gaps[:-1] >= gaps[1:] - spread[1:] - 1e-9)
-    return 1 + int(enough[0]) if len(enough) else 1
+    grows = gaps[1:] - spread[1:] > gaps[:-1] + _ROUNDING
+    return next((m for m, growing in enumerate(grows, start=1) if not growing), 1)
 
 
 def random_like(vectors: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:

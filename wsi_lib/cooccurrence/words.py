@@ -30,11 +30,11 @@ def word_matrix(
     min_count: int = 5,
     min_score: float = 3.84,
     stop_words: Collection[str] = (),
-    count_rare: bool = False,
+    count_rare: bool = True,
 ) -> WordMatrix:
     """The pairs seen at least `min_count` times whose G² is at least `min_score`.
 
-    SenseClusters takes rarer pairs out of the totals behind G²; `count_rare` leaves them in.
+    Rarer pairs stay in the totals behind G², as in the paper. SenseClusters does not `count_rare`.
     The matrix is neither symmetric nor normalised, and is 0 × 0 when no pair is kept.
 
     >>> word_matrix([["old", "age"], ["ice", "cream"]] * 5)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+import pandas as pd
 
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments import results
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods.duluth import Duluth, stop_list
 from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
 from wsi_lib.text.tokens import tokenise
 from wsi_lib.uses import Dataset
-
-Tagged = Iterator[tuple[dict[str, Any], Scores]]
 
 #: Gigaword is not free, so sys9 counts in the news text of SemEval-2010.
 SYSTEMS: dict[str, dict[str, Any]] = {
@@ -23,13 +23,22 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "duluth-sys7": {},
     "duluth-sys9": {"corpus": "semeval2010"},
 }
+_OWN_TEXT = ("duluth-sys1", "duluth-sys7")  # they need no corpus
 _KEPT = ("paired_f", "jaccard", "ari")
+_SIZES = ("rows", "columns", "pairs")
 _SEEDS = range(3)
+#: The paper's examples stop *to*, *the* and *for*, which takes about ten of the commonest words.
+STOP_LISTS = (10, 25, 50, 100, "standard")
+PAPER_SIZES = pd.Series(
+    [771, 952, 1558, 102, 113, 242, 221, 222, 602],
+    pd.MultiIndex.from_product([("sys1", "smallest sys7", "largest sys7"), _SIZES]),
+)
 
 _VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     "no titles": {"titles": False},
-    "rare pairs in the totals": {"count_rare": True},
+    "standard stop list": {"stop_words": "standard"},
+    "rare pairs out of the totals": {"count_rare": False},
     "unknown uses apart": {"unknown": "apart"},
     "a fresh run for each k": {"fresh_runs": True},
     "PK2, high side only": {"low_side": False},
@@ -53,9 +62,7 @@ def systems() -> Iterator[Run]:
 
 def variants() -> Iterator[Run]:
     """One setting changed at a time, on Task 11."""
-    changes = [
-        (m, name, s) for m in ("duluth-sys1", "duluth-sys7") for name, s in _VARIANTS.items()
-    ]
+    changes = [(method, *variant) for method in _OWN_TEXT for variant in _VARIANTS.items()]
     changes += [
         ("duluth-sys1", "no SVD", {"svd": False}),
         ("duluth-sys1", "rounding noise kept", {"noise": 0.0}),
@@ -69,7 +76,11 @@ def variants() -> Iterator[Run]:
 
 
 def corpora() -> Iterator[Run]:
-    """Each system's matrix; then four sources of counts with everything else held equal."""
+    """The sizes that chose the stop list, each system's matrix, and four sources of counts."""
+    for stop, titles, method in product(STOP_LISTS, (True, False), _OWN_TEXT):
+        reading = {"stop_words": stop, "titles": titles}
+        unclustered, tags = reading | {"n_senses": 1, "svd": False}, reading | {"design": "sizes"}
+        yield Run("task11", method, unclustered, 0, tags, _SIZES, evaluate=_with_matrix)
     for method, settings in SYSTEMS.items():
         yield Run("task11", method, settings, tags={"design": "paper"}, evaluate=_with_matrix)
     sources: dict[str, dict[str, Any]] = {
@@ -84,16 +95,31 @@ def corpora() -> Iterator[Run]:
             yield Run("task11", "duluth-sys7", settings, seed, tags, evaluate=_with_matrix)
 
 
+def matrix_sizes() -> pd.DataFrame:
+    """The recorded counterparts of `PAPER_SIZES`, for each stop list, with and without titles.
+
+    `misfit` is the mean absolute log ratio to the paper's nine figures.
+    """
+    rows: dict[tuple[Any, bool], list[float]] = {}
+    for run in results.read("duluth-corpora", design="sizes"):
+        sizes = run.scores.by_word.sort_values(["pairs", "rows"])[list(_SIZES)]
+        ends = [0] if run.method == "duluth-sys1" else [0, -1]
+        key = run.tags["stop_words"], run.tags["titles"]
+        rows.setdefault(key, []).extend(sizes.to_numpy()[ends].flat)
+    table = pd.DataFrame(rows, PAPER_SIZES.index).T
+    return table.assign(misfit=np.log(table / PAPER_SIZES).abs().mean(axis=1))
+
+
 def extra_snippets() -> Iterator[Run]:
     """The paper's proposal: a query's top results, clustered alone and with the rest as extras."""
     for data, top in (("ambient", 64), ("task11", 32)):
-        for method in ("duluth-sys1", "duluth-sys7"):
+        for method in _OWN_TEXT:
             for seed in _SEEDS:
                 both = partial(_alone_and_with_extras, top)
                 yield Run(data, method, {}, seed, {"top": top}, _KEPT, evaluate=both)
 
 
-def _with_matrix(dataset: Dataset, method: Duluth) -> Tagged:
+def _with_matrix(dataset: Dataset, method: Duluth) -> Scores:
     """Scores, the matrix's size, and the shares of uses and of content tokens that it knows."""
     method.prepare(dataset)
     answer, facts = {}, {}
@@ -113,12 +139,11 @@ def _with_matrix(dataset: Dataset, method: Duluth) -> Tagged:
         }
     scores = score(dataset, answer).keep([*_KEPT, "clusters"])
     more = {name: np.array([facts[w][name] for w in scores.words]) for name in facts[uses.word]}
-    yield {}, replace(scores, columns={**scores.columns, **more})
+    return replace(scores, columns={**scores.columns, **more})
 
 
 def _alone_and_with_extras(top: int, dataset: Dataset, method: Duluth) -> Tagged:
     core = replace(dataset, words=tuple(uses.take(range(top)) for uses in dataset))
     rest = replace(dataset, words=tuple(uses.take(range(top, len(uses))) for uses in dataset))
-    for extra in (None, rest):
-        answer = induce(core, clone(method).set_params(extra=extra))
-        yield {"extras": len(extra.words[0]) if extra else 0}, score(core, answer)
+    yield {"extras": 0}, score(core, induce(core, method))
+    yield {"extras": len(rest.words[0])}, score(core, induce(core, method, extra=lambda _: rest))

@@ -3,21 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
-from typing import Any
 
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.search import scores_by_senses
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.fusion import Fusion
+from wsi_lib.methods.fusion import FUSED, Fusion
 from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
 from wsi_lib.metrics import Scores
 from wsi_lib.models.masked import MaskedModel
 from wsi_lib.uses import Dataset
-
-Tagged = Iterator[tuple[dict[str, Any], Scores]]
-
-FUSED = ("avg", "bcomb-lms", "bcomb-3")
 
 #: The seven methods, then the three fusions with patterns: (name, whether it has a pattern).
 VARIANTS = (

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,14 @@ from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
 from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
+from wsi_lib.models.device import precision
+from wsi_lib.models.encoder import load_encoder
+from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.uses import Dataset
 
-Evaluation = Callable[[Dataset, Any], Iterable[tuple[Mapping[str, Any], Scores]]]
+#: Several scores from one run, each with the tags that tell it from the others.
+Tagged = Iterator[tuple[Mapping[str, Any], Scores]]
+Evaluation = Callable[[Dataset, Any], Scores | Tagged]
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,8 @@ class Run:
     """One method with its `settings` on one data set, or on some of its `words`.
 
     `tags` name the run in tables. `keep` lists the measures to record, if not all. `evaluate`
-    replaces inducing and scoring once: given the data set and the estimator, it yields further
-    tags with their scores, as when one tree is cut many times.
+    replaces inducing and scoring once: given the data set and the estimator, it returns the
+    scores, or yields several that are `Tagged`, as when one tree is cut many times.
     """
 
     data: str
@@ -78,12 +83,13 @@ def _results(run: Run, dataset: Dataset) -> Iterator[Result]:
     estimator, start = run.estimator(), time.perf_counter()
 
     def result(tags: Mapping[str, Any], scores: Scores, seconds: float) -> Result:
-        settings = estimator.get_params()
+        settings, model = estimator.get_params(), getattr(estimator, "model_", "")
         return Result(
             data=run.data,
             method=run.method,
             tags={**run.tags, **tags},
-            model=str(getattr(estimator, "model_", None) or settings.get("model") or ""),
+            model=str(model or settings.get("model") or ""),
+            **_versions(str(model)),
             seed=run.seed,
             settings=settings,
             checksum=dataset.checksum,
@@ -96,6 +102,15 @@ def _results(run: Run, dataset: Dataset) -> Iterator[Result]:
         seconds = time.perf_counter() - start
         yield result({}, score(dataset, answer), seconds)
         return
-    for tags, scores in run.evaluate(dataset, estimator):
+    found = run.evaluate(dataset, estimator)
+    for tags, scores in [({}, found)] if isinstance(found, Scores) else found:
         yield result(tags, scores, time.perf_counter() - start)
         start = time.perf_counter()
+
+
+def _versions(models: str) -> dict[str, str]:
+    """The revision of each model in a list with commas, and the precision in which they ran."""
+    if not models or is_elmo(models):
+        return {"precision": "float32"} if models else {}
+    revisions = (load_encoder(name).revision or "" for name in models.split(", "))
+    return {"revision": ", ".join(revisions), "precision": precision()}

@@ -24,6 +24,7 @@ class Result:
 
     `settings` are all of the estimator's, defaults included. `tags` tell apart the runs of one
     method. `seconds` is the time to induce the senses, with the cache as the run found it.
+    `revision` and `precision` are the model's, and empty if it has none or the line is older.
     """
 
     data: str
@@ -35,6 +36,8 @@ class Result:
     checksum: str
     seconds: float
     scores: Scores
+    revision: str = ""
+    precision: str = ""
 
 
 def write_results(results: Iterable[Result], path: Path) -> None:
@@ -70,8 +73,9 @@ def read_results(path: Path) -> list[Result]:
             columns = {name: np.array(column, float) for name, column in values.items()}
             convention = _CONVENTIONS[line["convention"]]
             line["scores"] = Scores(tuple(words["words"]), columns, convention, line["dropped"])
-            results.append(Result(**{f.name: line[f.name] for f in fields(Result)}))
-    except (OSError, ValueError, KeyError) as error:
+            given = line.keys() & {field.name for field in fields(Result)}
+            results.append(Result(**{name: line[name] for name in given}))
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise WsiError(f"{path} is missing or damaged. `wsi reproduce` writes it.") from error
     return results
 

@@ -1,7 +1,5 @@
 """Recorded results and other people's published figures, as tables that keep the two apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -41,6 +39,17 @@ def read(*names: str, folder: str | Path = FOLDER, **wanted: Any) -> list[Result
 def pooled(results: Iterable[Result]) -> list[Result]:
     """One result for each set of runs that differ only in seed, with their mean for each word."""
     return [_mean(runs) for runs in _by_system(results)]
+
+
+def recorded(*names: str, **wanted: Any) -> Result:
+    """The one system that `read` finds, `pooled` over its seeds.
+
+    >>> recorded("baselines", data="task11", method="one-sense").scores["ari"]
+    0.0
+    """
+    if len(runs := pooled(read(*names, **wanted))) > 1:
+        raise WsiError(f"{len(runs)} recorded systems have {wanted}. Say which you want.")
+    return runs[0]
 
 
 def tidy(results: Iterable[Result], measures: Sequence[str]) -> pd.DataFrame:
@@ -107,6 +116,12 @@ def formatted(scores: Scores, measure: str, interval: bool = True) -> str:
     low, high = scores.interval(measure) if interval else (np.nan, np.nan)
     spread = "" if np.isnan(low) else f" ({100 * low:z.1f} to {100 * high:z.1f})"
     return f"{100 * scores[measure]:z.1f}{spread}"
+
+
+def difference(first: Scores, second: Scores, measure: str) -> str:
+    """By how many points `first` is ahead of `second`, with the 95% interval."""
+    value, low, high, _ = (100 * x for x in first.compare(second, measure))
+    return f"{value:+z.1f} ({low:+z.1f} to {high:+z.1f})"
 
 
 def _matches(fields: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:

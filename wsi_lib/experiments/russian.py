@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from wsi_lib import datasets
-from wsi_lib.experiments.fusion import FUSED, VARIANTS, Tagged, cuts, presentations
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.fusion import VARIANTS, cuts, presentations
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.search import Grid, trials
-from wsi_lib.methods.fusion import Fusion
+from wsi_lib.methods.fusion import FUSED, Fusion
 from wsi_lib.uses import Dataset
 
 SETS = ("bts-rnc", "active-dict")

@@ -3,20 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wsi_lib.experiments import results
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods.base import Method
 from wsi_lib.metrics import CONVENTIONS, Scores, gold_key
 from wsi_lib.metrics.sanity import probe_scores, totals
 from wsi_lib.uses import Dataset
 
 DRAWS = 100
-Tagged = Iterator[tuple[dict[str, Any], Scores]]
 
 
 def known_answers() -> Iterator[Run]:
@@ -28,8 +26,7 @@ def known_answers() -> Iterator[Run]:
 
 def task11_class_sizes() -> dict[str, list[int]]:
     """For each query of Task 11, the recorded number of results with each gold sense."""
-    (sizes,) = results.read("sanity", answer="class sizes")
-    table = sizes.scores.by_word.filter(like="class_")
+    table = results.recorded("sanity", answer="class sizes").scores.by_word.filter(like="class_")
     return {query: [int(n) for n in row if n] for query, row in table.iterrows()}
 
 
@@ -39,12 +36,12 @@ def recorded_totals(data: str) -> pd.DataFrame:
     return totals({run.tags["answer"]: [run.scores] for run in runs})
 
 
-def _class_sizes(dataset: Dataset, _: Method) -> Tagged:
+def _class_sizes(dataset: Dataset, _: Method) -> Scores:
     counts = [Counter(sense for use in uses for sense in use.gold) for uses in dataset]
     by_rank = zip_longest(*(sorted(c.values(), reverse=True) for c in counts), fillvalue=0)
     columns = {"uses": np.array([len(uses) for uses in dataset], float)}
     columns |= {f"class_{rank}": np.array(sizes, float) for rank, sizes in enumerate(by_rank, 1)}
-    yield {}, Scores(tuple(u.word for u in dataset), columns, CONVENTIONS[dataset.convention])
+    return Scores(tuple(u.word for u in dataset), columns, CONVENTIONS[dataset.convention])
 
 
 def _probes(dataset: Dataset, method: Method) -> Tagged:

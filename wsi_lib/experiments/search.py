@@ -42,9 +42,6 @@ def scores_by_senses(
 
 def trials(dataset: Dataset, method: Method, grid: Grid) -> Iterator[tuple[dict[str, Any], Scores]]:
     """Every combination of the values in `grid`, with its scores."""
-    if unknown := sorted(grid.keys() - method.get_params().keys()):
-        known = ", ".join(method.get_params())
-        raise WsiError(f"There is no setting {unknown[0]!r}. The settings are: {known}.")
     if single := [name for name, v in grid.items() if not isinstance(v, list | tuple | range)]:
         raise WsiError(f"Give a list of values for {single[0]}, as in [{grid[single[0]]!r}].")
     numbers = grid.get("n_senses", [method.n_senses])

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from wsi_lib import datasets
-from wsi_lib.experiments.fusion import Tagged, over_cuts, presentations
+from wsi_lib.experiments.fusion import over_cuts, presentations
 from wsi_lib.experiments.harness import Run
-from wsi_lib.methods.base import Method
-from wsi_lib.uses import Dataset, Uses
+from wsi_lib.uses import Uses
 
 #: The values tried for each setting of BComb-3, with the others at their defaults.
 VALUES: dict[str, list[Any]] = {
@@ -33,12 +32,13 @@ def one_at_a_time() -> Iterator[Run]:
     """Each setting on TWSI. Those that bear on verbs also on SemCor, since TWSI has only nouns."""
     twsi = _twsi_words()
     semcor = [uses.word for uses in datasets.load("semcor-dev") if _is_ambiguous(uses)]
+    many = partial(over_cuts, numbers=(5, 7, 9))
     for setting, values in VALUES.items():
         for value in values:
             settings, tags = {setting: value}, {"setting": setting, "level": value}
-            yield Run("twsi", "bcomb-3", settings, 0, tags, ["ari"], twsi, _few_clusters)
+            yield Run("twsi", "bcomb-3", settings, 0, tags, ["ari"], twsi, over_cuts)
             if isinstance(value, bool):
-                yield Run("semcor-dev", "bcomb-3", settings, 0, tags, ["avg"], semcor, _many)
+                yield Run("semcor-dev", "bcomb-3", settings, 0, tags, ["avg"], semcor, many)
 
 
 def hidden_sides() -> Iterator[Run]:
@@ -55,11 +55,3 @@ def _is_ambiguous(uses: Uses) -> bool:
     """Like a word of SemEval-2013: 40 to 100 uses, and three senses of which none has 80%."""
     sizes = Counter(sense for use in uses for sense in use.gold).values()
     return 40 <= len(uses) <= 100 and len(sizes) >= 3 and max(sizes) < 0.8 * len(uses)
-
-
-def _few_clusters(dataset: Dataset, method: Method) -> Tagged:
-    yield {}, over_cuts(dataset, method)
-
-
-def _many(dataset: Dataset, method: Method) -> Tagged:
-    yield {}, over_cuts(dataset, method, (5, 7, 9))

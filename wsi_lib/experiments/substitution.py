@@ -1,7 +1,6 @@
 """Table 4 of Arefyev et al.: each method's substitutes against people's."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from wsi_lib import datasets
 from wsi_lib.experiments.harness import Run
@@ -28,8 +27,4 @@ def table_4() -> Iterator[Run]:
     """The paper's five methods, on its data set and on one with substitutes for each sentence."""
     for data in ("twsi", "lexsub2007"):
         for method in LISTING:
-            yield Run(data, method, tags={"pattern": method == "base"}, evaluate=_evaluate)
-
-
-def _evaluate(dataset: Dataset, method: Fusion) -> Iterator[tuple[dict[str, Any], Scores]]:
-    yield {}, against_people(dataset, method)
+            yield Run(data, method, tags={"pattern": method == "base"}, evaluate=against_people)

@@ -3,16 +3,15 @@
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 from unittest import mock
 
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.base import Method
 from wsi_lib.methods.run import induce
-from wsi_lib.metrics import Scores, score
+from wsi_lib.metrics import score
 from wsi_lib.uses import Dataset
 
 
@@ -23,7 +22,7 @@ def from_cold() -> Iterator[Run]:
             yield Run("semeval2013", method, keep=("ari",), evaluate=_timed)
 
 
-def _timed(dataset: Dataset, estimator: Method) -> Iterator[tuple[Mapping[str, Any], Scores]]:
+def _timed(dataset: Dataset, estimator: Method) -> Tagged:
     part = replace(dataset, words=dataset.words[::12])
     warm_up = replace(dataset, words=(dataset.words[1].take(range(20)),))
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, WSI_CACHE=empty):

@@ -1,12 +1,12 @@
 """Fuzzy NMI and Fuzzy B-Cubed (Jurgens and Klapaftis 2013), for uses with several senses.
 
-These follow the organisers' programs, on which published scores rest, quirks included.
+These follow the organisers' programs, on which published scores rest, quirks included. The plain
+definitions come first. Scoring uses the fast versions after them, which tests hold equal.
 """
 
-from __future__ import annotations
-
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,46 @@ from numpy.typing import ArrayLike, NDArray
 from wsi_lib.metrics.hard import entropy_terms
 
 Floats = NDArray[np.float64]
-_BIN_EDGES = np.arange(1, 11) / 10
+#: A weight is rounded up to one of these. The first also stands for "no label".
+LEVELS = np.arange(1, 11) / 10
 _BLOCK = 1 << 17  # pairs of uses held at once: few enough to stay in the processor's cache
+
+
+def agreement(this: Mapping[str, float], that: Mapping[str, float]) -> float:
+    """How far two uses agree, from the weight that each gives to its labels."""
+    return sum(1 - abs(this[label] - that[label]) for label in this.keys() & that.keys())
+
+
+def entropy(*labels: Floats) -> float:
+    """The joint entropy of some labels' levels, from each label's weight in every use."""
+    levels = np.searchsorted(LEVELS, np.column_stack(labels))  # (uses, labels)
+    counts = np.array(list(Counter(map(tuple, levels)).values()))
+    return float(entropy_terms(counts / len(levels)).sum())
+
+
+def opposites(sense: Floats, cluster: Floats) -> bool:
+    """Whether two labels tell more about each other by where they differ than where they agree."""
+    g, c = sense > 0, cluster > 0
+    shares = np.mean([g & c, ~g & ~c, g & ~c, ~g & c], axis=1)
+    both, neither, sense_only, cluster_only = entropy_terms(shares)
+    return bool(both + neither < sense_only + cluster_only)
+
+
+def fuzzy_nmi(senses: Floats, clusters: Floats, undefined: float = 1.0) -> float:
+    """Credit each label with what it shares with its best match on the other side.
+
+    The weights are (senses, uses) and (clusters, uses), and each use's largest is 1. The result
+    is in [0, 1], or `undefined` when no label on either side varies between uses.
+    """
+    information = np.zeros((len(senses), len(clusters)))
+    for g, sense in enumerate(senses):
+        for c, cluster in enumerate(clusters):
+            if not opposites(sense, cluster):
+                information[g, c] = entropy(sense) + entropy(cluster) - entropy(sense, cluster)
+    best_for_sense, best_for_cluster = information.max(axis=1), information.max(axis=0)
+    shared = (best_for_sense.sum() + best_for_cluster.sum()) / 2
+    most = max(sum(map(entropy, senses)), sum(map(entropy, clusters)))
+    return shared / most if most else undefined
 
 
 class Graded(NamedTuple):
@@ -30,31 +68,20 @@ class Graded(NamedTuple):
     weight: Floats
 
     @classmethod
-    def from_dicts(cls, uses: Sequence[Mapping[str, float]]) -> Graded:
+    def from_dicts(cls, uses: Sequence[Mapping[str, float]]) -> Self:
         """From one mapping of sense to weight for each use; it is empty for an unanswered use."""
         codes: dict[str, int] = {}
         sense = np.array([codes.setdefault(s, len(codes)) for use in uses for s in use], np.intp)
         use = np.repeat(np.arange(len(uses)), [len(labels) for labels in uses])
         weight = np.array([w for labels in uses for w in labels.values()], float)
-        return cls._scaled(len(uses), use, sense, weight)
+        largest = np.array([max(labels.values(), default=0) or 1 for labels in uses])
+        return cls(len(uses), use, sense, weight / largest[use])
 
     @classmethod
-    def from_array(cls, values: ArrayLike) -> Graded:
-        """From one label per use, or from (uses, senses) weights in which 0 is no label."""
-        values = np.asarray(values)
-        n = len(values)
-        if values.ndim == 1:
-            return cls(n, np.arange(n), np.unique(values, return_inverse=True)[1], np.ones(n))
-        use, sense = np.nonzero(values)
-        return cls._scaled(n, use, sense, values[use, sense].astype(float))
-
-    @classmethod
-    def _scaled(
-        cls, n: int, use: NDArray[np.intp], sense: NDArray[np.intp], weight: Floats
-    ) -> Graded:
-        largest = np.zeros(n)
-        np.maximum.at(largest, use, weight)
-        return cls(n, use, sense, weight / np.where(largest > 0, largest, 1)[use])
+    def from_labels(cls, labels: ArrayLike) -> Self:
+        """From one label for each use."""
+        codes = np.unique(labels, return_inverse=True)[1]
+        return cls(len(codes), np.arange(len(codes)), codes, np.ones(len(codes)))
 
     @property
     def n_senses(self) -> int:
@@ -62,24 +89,17 @@ class Graded(NamedTuple):
         return int(self.sense.max(initial=-1)) + 1
 
 
-def fuzzy_nmi(gold: Graded, answer: Graded, undefined: float = 1.0) -> float:
-    """Credit each label with what it shares with its best match on the other side.
-
-    The result is in [0, 1], or `undefined` when no label on either side varies between uses.
-    """
+def fast_fuzzy_nmi(gold: Graded, answer: Graded, undefined: float = 1.0) -> float:
+    """`fuzzy_nmi` for all pairs of labels at once, and 0 for an answer with none."""
     if not answer.n_senses:
         return 0.0
-    # A weight falls in one of ten bins, of which the first also stands for "no label".
-    bins = [np.searchsorted(_BIN_EDGES, side.weight) for side in (gold, answer)]
-    joint = _joint_shares(gold, answer, *bins)
+    levels = [np.searchsorted(LEVELS, side.weight) for side in (gold, answer)]
+    joint = _joint_shares(gold, answer, *levels)
     h_gold = entropy_terms(joint[:, 0].sum(axis=2)).sum(axis=1)
     h_answer = entropy_terms(joint[0].sum(axis=1)).sum(axis=1)
     mutual = h_gold[:, None] + h_answer - entropy_terms(joint).sum(axis=(2, 3))
-
-    # A label tells as much about its opposite as about itself, so opposites may not match.
     h = entropy_terms(_joint_shares(gold, answer, gold.weight > 0, answer.weight > 0))
     mutual[h[..., 1, 1] + h[..., 0, 0] < h[..., 1, 0] + h[..., 0, 1]] = 0
-
     shared = (mutual.max(axis=1).sum() + mutual.max(axis=0).sum()) / 2
     most = max(h_gold.sum(), h_answer.sum())
     return float(np.clip(shared / most, 0, 1)) if most > 1e-12 else undefined
@@ -103,11 +123,8 @@ def _joint_shares(gold: Graded, answer: Graded, *levels: NDArray) -> Floats:
     return counts / gold.n
 
 
-def agreement(these: Floats, those: Floats) -> Floats:
-    """For each pair of uses, the sum of 1 - |w_i - w_j| over the labels that both have.
-
-    The arguments are (senses, uses) weights, with NaN where a use lacks a sense.
-    """
+def _agreements(these: Floats, those: Floats) -> Floats:
+    """`agreement` for each pair, from (senses, uses) weights with NaN where a use lacks a sense."""
     total = np.zeros((these.shape[1], those.shape[1]))
     for sense in np.flatnonzero(~np.isnan(these).all(axis=1)):
         total += np.fmax(1 - np.abs(these[sense, :, None] - those[sense]), 0)  # NaN gives 0
@@ -126,7 +143,7 @@ def fuzzy_bcubed(gold: Graded, answer: Graded) -> tuple[float, float]:
     for block in _blocks(len(copies)):
         # Only a pair that shares a gold sense can add anything.
         near = np.flatnonzero(has_gold[:, block].max(axis=1) @ has_gold)
-        a_gold, a_answer = agreement(g[:, block], g[:, near]), agreement(s[:, block], s[:, near])
+        a_gold, a_answer = (_agreements(side[:, block], side[:, near]) for side in (g, s))
         both, itself = np.minimum(a_gold, a_answer), block[:, None] == near
         for side, a in enumerate((a_gold, a_answer)):
             ratio = both / np.maximum(a, np.finfo(float).tiny)

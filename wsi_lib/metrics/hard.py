@@ -85,12 +85,13 @@ def f_sc(table: Table, unclustered: int = 0) -> float:
     """
     from scipy.optimize import linear_sum_assignment
 
-    n, sizes = table.sum(), table.sum(axis=0)
-    # A hit outweighs all the sizes together, so they only break ties: for most, then for fewest.
-    most, fewest = (linear_sum_assignment(-table * (n + 1) + tie) for tie in (-sizes, sizes))
-    hits = table[most].sum()
-    attempted = (sizes[most[1]].sum() + sizes[fewest[1]].sum()) / 2
-    return float(2 * hits / (attempted + n + unclustered))
+    n, sizes, attempted = table.sum(), table.sum(axis=0), []
+    for tie_break in (sizes, -sizes):  # the best matching that attempts most, and then fewest
+        worth = (n + 1) * table + tie_break  # one hit outweighs all the sizes together
+        senses, clusters = linear_sum_assignment(worth, maximize=True)
+        attempted.append(sizes[clusters].sum())
+    hits = table[senses, clusters].sum()
+    return float(2 * hits / (np.mean(attempted) + n + unclustered))
 
 
 def entropy_terms(shares: NDArray[np.float64]) -> NDArray[np.float64]:

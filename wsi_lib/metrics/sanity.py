@@ -67,7 +67,7 @@ def draw_scores(
             labels = probe(truth, rng)
             rows[word] = {"uses": len(truth), **hard_measures(truth, labels, rules)}
             if fuzzy:
-                rows[word] |= fuzzy_measures(graded, Graded.from_array(labels), rules)
+                rows[word] |= fuzzy_measures(graded, Graded.from_labels(labels), rules)
     return [Scores.from_rows(rows, rules) for rows in tables]
 
 
@@ -95,9 +95,9 @@ def totals(scores: Mapping[str, Sequence[Scores]]) -> pd.DataFrame:
 
 def leads(table: pd.DataFrame, first: str, others: Iterable[str]) -> pd.DataFrame:
     """(measures, others): whether `first` leads by over a point and three standard errors."""
-    by_answer = table.groupby(level="answer")
-    mean, variance = by_answer.mean().T, by_answer.sem().fillna(0).T ** 2
-    margins = {o: np.maximum(0.01, 3 * np.sqrt(variance[first] + variance[o])) for o in others}
+    by_answer, point = table.groupby(level="answer"), 1 / 100
+    mean, error = by_answer.mean().T, by_answer.sem().fillna(0).T
+    margins = {o: np.maximum(point, 3 * np.hypot(error[first], error[o])) for o in others}
     return pd.DataFrame({o: mean[first] - mean[o] > margin for o, margin in margins.items()})
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from wsi_lib.errors import WsiError
 from wsi_lib.metrics import hard
 from wsi_lib.metrics.conventions import CONVENTIONS, SUBSTITUTES, Convention, find_convention
-from wsi_lib.metrics.fuzzy import Graded, fuzzy_bcubed, fuzzy_nmi
+from wsi_lib.metrics.fuzzy import Graded, fast_fuzzy_nmi, fuzzy_bcubed
 from wsi_lib.metrics.ranked import flatten, precision_recall_at, s_precision, s_recall
 from wsi_lib.metrics.scores import Scores
 from wsi_lib.senses import Key, Senses
@@ -82,7 +82,7 @@ def fuzzy_measures(
 ) -> dict[str, float]:
     """Fuzzy NMI and the two halves of Fuzzy B-Cubed, for one word."""
     precision, recall = fuzzy_bcubed(gold, answer)
-    nmi = fuzzy_nmi(gold, answer, convention.undefined_nmi)
+    nmi = fast_fuzzy_nmi(gold, answer, convention.undefined_nmi)
     return {"fuzzy_nmi": nmi, "fuzzy_precision": precision, "fuzzy_recall": recall}
 
 

@@ -3,29 +3,24 @@
 SymPatternWSI drops the softmax bias. We keep it, since fusion needs true probabilities.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
+import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from wsi_lib.errors import WsiError
 from wsi_lib.models import elmo_files
 from wsi_lib.models.device import device
-from wsi_lib.models.one_sided import Direction
+from wsi_lib.models.elmo_network import Network
+from wsi_lib.models.sides import Direction
 from wsi_lib.paths import cache_dir
 from wsi_lib.progress import track
 from wsi_lib.text.tokens import plain
-
-if TYPE_CHECKING:
-    from torch import Tensor
-
-    from wsi_lib.models.elmo_network import Network
 
 ADDRESS = "https://s3-us-west-2.amazonaws.com/allennlp/models/elmo/2x4096_512_2048cnn_2xhighway/"
 FILE_NAMES = (
@@ -66,19 +61,13 @@ class Elmo:
         self.files = files
         self.signature = ["elmo", 1, files.stamp]
         self.sizes = elmo_files.read_architecture(files)
+        self.network = Network(files, self.sizes)
         self._vocabulary = elmo_files.read_vocabulary(files, self.sizes.dim)
         frequent = enumerate(self._vocabulary[:CANDIDATES])
         self._rows = [row for row, word in frequent if len(word) > 1 and word[0].isalpha()]
         self.words = [self._vocabulary[row] for row in self._rows]
         if not self.words:
             raise WsiError(f"{files.vocabulary} has no word that could be a substitute.")
-
-    @cached_property
-    def network(self) -> Network:
-        """The character CNN and the LSTMs."""
-        from wsi_lib.models.elmo_network import Network
-
-        return Network(self.files, self.sizes)
 
     @property
     def embeddings(self) -> Tensor:
@@ -112,8 +101,6 @@ class Elmo:
 
     @cached_property
     def _head(self) -> list[Tensor]:
-        import torch
-
         arrays = elmo_files.read_softmax(self.files, slice(CANDIDATES))
         return [torch.from_numpy(array[self._rows]).to(device()) for array in arrays]
 

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from wsi_lib.models.device import device
 from wsi_lib.models.elmo_files import LSTM, Architecture, ElmoFiles, read_weights
-from wsi_lib.models.one_sided import Direction
+from wsi_lib.models.sides import Direction
 
 # Ids 0 to 255 are the bytes of UTF-8.
 MARKERS = {"<S>": 256, "</S>": 257}

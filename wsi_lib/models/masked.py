@@ -6,6 +6,7 @@ by something that says "the text goes on here": a second mask and an ellipsis.
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -15,10 +16,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from wsi_lib.errors import WsiError
 from wsi_lib.models.cache import Arrays, cached
+from wsi_lib.models.device import device
 from wsi_lib.models.encoder import load_encoder
-from wsi_lib.models.one_sided import Direction
 from wsi_lib.models.pieces import Pieces
+from wsi_lib.models.sides import DIRECTIONS, Direction
 from wsi_lib.text.frequencies import commonest, ranks, zipf
 from wsi_lib.uses import Use
 
@@ -89,7 +92,8 @@ def candidate_table(vocabulary: Pieces, language: str, stems: bool) -> Arrays:
             "log_frequency": np.array(log_frequency, dtype=np.float32),
         }
 
-    return cached(["candidates", vocabulary.identity, language, stems, LEXICON], compute)
+    rule = inspect.getsource(candidates)  # so that an edited rule is never served an old table
+    return cached(["candidates", vocabulary.identity, language, stems, LEXICON, rule], compute)
 
 
 def _listed(language: str) -> list[str]:
@@ -125,10 +129,12 @@ class MaskedModel:
     ) -> None:
         self.encoder, self.language = load_encoder(name), language
         self.masks, self.filler, self.calibrate, self.stems = masks, filler, calibrate, stems
-        self._lexicon = [self.encoder.signature, language, stems, LEXICON]
-        self.states_signature = ["masked", self.encoder.signature, masks, filler]
-        self.signature = [self.states_signature, self._lexicon, calibrate]
-        self._no_context: dict[Direction, Tensor] = {}
+
+    @cached_property
+    def signature(self) -> object:
+        """The encoder's, with an example of what it is given to read."""
+        examples = [self.inputs("a b", direction, 2) for direction in DIRECTIONS]
+        return ["masked", self.encoder.signature, examples]
 
     @cached_property
     def words(self) -> list[str]:
@@ -138,12 +144,12 @@ class MaskedModel:
     @cached_property
     def embeddings(self) -> Tensor:
         """The candidates' output embeddings, centred and of unit length."""
-        return self._direction(self.encoder.embeddings(self._candidates["pieces"]))
+        return self._direction(self._output[0])
 
     def embed(self, target: str) -> Tensor:
         """The same for the mean of the target's pieces."""
         pieces = self.encoder.pieces(f" {target}") or [self.encoder.mask]
-        return self._direction(self.encoder.embeddings(pieces).mean(dim=0))
+        return self._direction(self._output_layer(pieces)[0].mean(dim=0))
 
     def inputs(self, context: str, direction: Direction, window: int) -> tuple[list[int], int]:
         """`one_sided_input` for the `window` pieces of `context` next to the gap."""
@@ -157,33 +163,63 @@ class MaskedModel:
     def states(
         self, contexts: Sequence[str], direction: Direction, window: int
     ) -> NDArray[np.float32]:
-        """The last layer's state at the gap beside each context."""
+        """What the model's output layer is given at the gap beside each context."""
         inputs = [self.inputs(context, direction, window) for context in contexts]
         sequences, gaps = [pieces for pieces, _ in inputs], [[gap] for _, gap in inputs]
-        return self.encoder.states(sequences, gaps)[:, 0]
+        last = self._padded(self.encoder.states(sequences, gaps)[:, 0])
+        features = self.encoder.network.head(inputs_embeds=last[None]).logits[0]
+        return features[: len(contexts)].cpu().numpy()
 
     def log_probs(self, states: NDArray[np.float32], direction: Direction) -> Tensor:
         """log P(word | context) over the candidates."""
         in_context = self._predict(states)
         if not self.calibrate:
             return in_context
-        if direction not in self._no_context:
-            self._no_context[direction] = self._predict(self.states([""], direction, 1))
         log_frequency = in_context.new_tensor(self._candidates["log_frequency"])
         return calibrated(in_context, self._no_context[direction], log_frequency)
 
     def _predict(self, states: NDArray[np.float32]) -> Tensor:
-        return self.encoder.log_probs(states, self._candidates["pieces"])
+        weights, biases = self._output
+        return biases.addmm(self._padded(states), weights.T)[: len(states)].log_softmax(dim=1)
+
+    def _padded(self, rows: NDArray[np.float32]) -> Tensor:
+        """A product of very few rows takes another kernel, which rounds differently."""
+        return self._output[0].new_tensor(np.pad(rows, ((0, -len(rows) % 16), (0, 0))))
 
     def _direction(self, embeddings: Tensor) -> Tensor:
         """Raw embeddings share a large offset, which would make rare words close to everything."""
-        from torch.nn.functional import normalize
+        centred = embeddings - self._centre
+        return centred / centred.norm(dim=-1, keepdim=True).clamp(min=1e-12)
 
-        return normalize(embeddings - self._centre, dim=-1)
+    def _output_layer(self, pieces: list[int]) -> tuple[Tensor, Tensor]:
+        """These pieces' output embeddings and biases, kept on disk to spare loading the network."""
+        import torch
+
+        def compute() -> Arrays:
+            network = self.encoder.network
+            if not network.has_head:
+                raise WsiError(f"{self.encoder.name} cannot predict words: choose a masked model.")
+            weights, bias = network.decoder.weight[pieces].cpu(), network.decoder.bias
+            biases = torch.zeros(len(pieces)) if bias is None else bias[pieces].cpu()
+            return {"weights": weights.numpy(), "biases": biases.numpy()}
+
+        found = cached(["output layer", self.encoder.identity, pieces], compute)
+        place = "cpu" if device().type == "cpu" else self.encoder.network.decoder.weight.device
+        weights, biases = (torch.from_numpy(found[name]) for name in ("weights", "biases"))
+        return weights.to(place), biases.to(place)
+
+    @cached_property
+    def _output(self) -> tuple[Tensor, Tensor]:
+        return self._output_layer(self._candidates["pieces"].tolist())
+
+    @cached_property
+    def _no_context(self) -> dict[str, Tensor]:
+        found = cached(self.signature, lambda: {d: self.states([""], d, 1) for d in DIRECTIONS})
+        return {direction: self._predict(states) for direction, states in found.items()}
 
     @cached_property
     def _centre(self) -> Tensor:
-        return self.encoder.embeddings(self._candidates["pieces"]).mean(dim=0)
+        return self._output[0].mean(dim=0)
 
     @cached_property
     def _candidates(self) -> Arrays:

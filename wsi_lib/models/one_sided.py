@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wsi_lib.models.masked import load_masked
+from wsi_lib.models.sides import Direction
+
 if TYPE_CHECKING:
     from torch import Tensor
-
-#: A forward model reads the text left of the gap; a backward model, the text right of it.
-Direction = Literal["forward", "backward"]
 
 
 class OneSidedModel(Protocol):
     """A forward and a backward language model over one vocabulary of whole words.
 
-    Creating one and reading `signature` and `temperature` loads no weights, so that a run whose
-    answers are cached never pays for them. Tensors are float32, on the model's device.
+    Only `states` should need the network, so that a run whose states are cached never loads it.
+    Tensors are float32, on the model's device.
     """
 
     @property
     def signature(self) -> object:
-        """JSON values that change whenever the outputs may, for cache keys.
-
-        A model may also have a `states_signature`, if `states` depends on less than this.
-        """
+        """JSON values that change whenever `states` may, for cache keys."""
 
     @property
     def temperature(self) -> float:
@@ -67,5 +63,7 @@ def is_elmo(name: str) -> bool:
 def load_one_sided(name: str, language: str = "en") -> OneSidedModel:
     """`elmo`, a folder of ELMo's files, or any Hugging Face masked model."""
     if is_elmo(name):
-        return import_module("wsi_lib.models.elmo").load_elmo(name, language)
-    return import_module("wsi_lib.models.masked").load_masked(name, language)
+        from wsi_lib.models.elmo import load_elmo
+
+        return load_elmo(name, language)
+    return load_masked(name, language)

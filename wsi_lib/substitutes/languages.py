@@ -1,12 +1,13 @@
 """What the substitute methods need to know about a language."""
 
+from wsi_lib.text.pos import UNIVERSAL
+
 ENGLISH_MODEL = "google-bert/bert-base-uncased"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 
 #: The languages with development data. The others are set up as Russian is, untuned.
 TUNED = ("en", "ru")
 
-_TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}
 _AND = {
     "en": "and", "ru": "и", "de": "und", "fr": "et", "es": "y", "it": "e", "pt": "e", "nl": "en",
     "pl": "i", "cs": "a", "uk": "і", "bg": "и", "sv": "och", "da": "og", "no": "og", "fi": "ja",
@@ -36,4 +37,4 @@ def can_be(word: str, pos: str) -> bool:
     """
     import lemminflect
 
-    return _TAGS.get(pos) in lemminflect.getAllLemmas(word)
+    return UNIVERSAL.get(pos) in lemminflect.getAllLemmas(word)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from wsi_lib import datasets
+from wsi_lib.book.execution import execute_all
+from wsi_lib.book.sources import declared, read_notebooks, write_notebook
 from wsi_lib.errors import WsiError
-from wsi_lib.notebook.execution import execute_all
-from wsi_lib.notebook.sources import declared, read_notebooks, write_notebook
 from wsi_lib.paths import ROOT, replacing
 
 #: Lists the files that a build put in its folder: the only ones that the next build may replace.
