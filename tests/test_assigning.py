@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,8 @@ import pytest
 
 import wsi_lib
 from wsi_lib import WsiError
-from wsi_lib.answers.assigning import read_inventories
+from wsi_lib.answers.assigning import new_uses
+from wsi_lib.answers.saving import read_inventories
 
 INPUTS = Path(__file__).parent / "inputs"
 CLEAN = INPUTS / "same" / "clean.csv"
@@ -39,7 +41,8 @@ def test_renamed_senses_are_saved_and_assigned(wsi, named):
     for source in ("bank.wsi", "named.csv"):
         wsi("assign", source, "new.txt", "-o", "new.csv")
         assert list(read("new.csv")["sense"]) == list(NEW.values())
-    assert "none of these" in wsi("assign", "bank.wsi", "new.txt").out
+    printed = wsi("assign", "bank.wsi", "new.txt")
+    assert "none of these" in printed.out and "get 'none': 1 of 3 for 'bank'" in printed.err
     assert (
         "never overwritten" in wsi("assign", "named.csv", CLEAN, "-o", "named.csv", fails=True).err
     )
@@ -62,8 +65,72 @@ def test_merging_correcting_and_setting_aside(wsi):
     senses = found["bank"]
     assert senses.names == ("river side", "money", "aircraft") and not dataset.has_gold
     assert list(senses.labels) == [0, -1, 2, 1, 1, 1, 0, 0, 0, 0, 1, 1]
-    assert senses.terms == (("shore",), ("cash", "lender", "loan"), ())
+    assert senses.terms[:2] == (("shore",), ("cash", "lender", "loan"))
+    assert senses.terms[2][0].startswith("“") and "bank" in senses.terms[2][0]
     assert list(senses.confidence) == [1] * 3 + [0.5] * 9
+
+
+def edited(before, after, confidence=0.5, labels=None):
+    """The senses in a table whose column `sense` was changed from `before` to `after`."""
+    table = pd.DataFrame({"word": "bank", "target": "bank", "sense": after})
+    table["text"] = [f"The bank is number {i}." for i in table.index]
+    table["label"] = labels or [f"like {name}" for name in before]
+    return wsi_lib.read_senses(table.assign(confidence=confidence), language="en")[1]["bank"]
+
+
+@pytest.mark.parametrize(
+    ("names", "sizes", "moved", "to"),
+    [
+        ("12", (20, 2), 1, "1"),
+        ("12", (20, 2), 1, "new"),
+        ("12", (20, 14), 8, "1"),
+        ("12", (20, 14), 13, "1"),
+        ("12", (20, 14), 8, "new"),
+        ("12", (20, 14), 8, "3"),
+        ("12", (20, 14), 8, "None of these"),
+        ("21", (3, 14), 8, "2"),
+        (("money", "river"), (20, 14), 8, "money"),
+        (("money", "river"), (3, 14), 8, "money"),
+    ],
+)
+def test_moved_uses_are_certain_and_their_sense_keeps_its_label(names, sizes, moved, to):
+    before = [names[0]] * sizes[0] + [names[1]] * sizes[1]
+    after = before[: sizes[0]] + [to] * moved + before[sizes[0] + moved :]
+    found = edited(before, after)
+    assert list(found.confidence) == [
+        0.5 if a == b else 1 for a, b in zip(before, after, strict=True)
+    ]
+    terms = dict(zip(found.names, found.terms, strict=True))
+    assert [terms[name] for name in names] == [(f"like {name}",) for name in names]
+    assert all(found.terms) and "None of these" not in found.names
+
+
+@pytest.mark.parametrize("remark", ["", "(nearest: river)"])
+def test_a_corrected_none_is_certain(remark):
+    found = edited(None, ["river", "river", "none"], [0.7, 0, 0], ["shore", remark, remark])
+    assert list(found.confidence) == [0.7, 1, 0] and found.terms == (("shore",),)
+
+
+def test_a_word_with_no_sense_at_all_is_reported(wsi):
+    dataset = wsi_lib.load(CLEAN)
+    found = wsi_lib.Senses("bank", dataset["bank"].ids, np.zeros((12, 2)), ("a", "b"), np.zeros(12))
+    wsi_lib.write(dataset, {"bank": replace(found, nearest=np.arange(12) % 2)}, "a.csv")
+    assert list(read("a.csv")["label"][:2]) == ["(nearest: a)", "(nearest: b)"]
+    wsi("report", "a.csv", "-o", "b.csv", "-o", "b.html", "-o", "b.wsi")
+    assert read("b.csv").equals(read("a.csv"))
+    assert "0 senses in 12 uses" in wsi("report", "a.csv").out
+
+
+def test_a_row_added_by_hand_has_its_target():
+    dataset, found = wsi_lib.read_senses(INPUTS / "added-row.csv", language="en")
+    assert [use.target for use in dataset["bank"]] == ["bank"] * 3
+    assert found["bank"].terms == (("firm",), ("shore",))
+
+
+def test_a_line_with_two_saved_words_has_a_use_of_each(wsi):
+    wsi("induce", "sample", "-w", "bat", "-w", "bank", "--method", "one-sense", "-o", "a.wsi")
+    dataset = new_uses(read_inventories("a.wsi"), ["A bat flew over the bank."], language="en")
+    assert sorted(use.target for uses in dataset for use in uses) == ["bank", "bat"]
 
 
 def test_the_report_shows_the_new_names(wsi, named, page):

@@ -4,7 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+
+import wsi_lib
 
 INPUTS = Path(__file__).parent / "inputs"
 CLEAN = INPUTS / "same" / "clean.csv"
@@ -37,6 +41,22 @@ def test_without_out_the_senses_are_summed_up(wsi):
     assert "12 uses of 1 word" in printed.err and "English" in printed.err
     assert printed.out.startswith("bank: 2 senses in 12 uses\n") and "[bank" in printed.out
     assert not list(Path().iterdir())
+
+
+def test_shares_by_period_are_printed(wsi):
+    command = ("induce", INPUTS / "years.csv", "--method", "one-sense", "--by", "year")
+    assert "(unknown), 1 use.  1: 100% (21-100)" in wsi(*command).out
+    assert "1850–1899, 16 uses." in wsi(*command, "--breaks", "1900").out
+
+
+def test_entries_and_vectors_are_written(wsi):
+    absent = INPUTS / "awkward" / "absent-target.csv"
+    wsi("induce", absent, "--senses", 2, "--entries", "a.xlsx", "-o", "a.npy")
+    assert list(pd.read_excel("a.xlsx")["sense"]) == [1, 2]
+    whole = wsi_lib.induce(wsi_lib.load(absent), whole_vectors=True)["bank"].vectors
+    stored = np.load("a.npy")
+    assert len(stored) == 6 and np.isnan(stored[4:]).all()
+    assert stored[:4] == pytest.approx(whole, abs=1e-5)
 
 
 def test_a_language_without_development_data_is_marked(wsi):
@@ -97,7 +117,14 @@ def test_substitutes_are_listed(wsi):
         (["induce", CLEAN, "--method", "duluth-sys7", "-p", "window", "wide"], "not 'wide'"),
         (["induce", CLEAN, "-o", "a.pdf"], "ending in .csv"),
         (["induce", CLEAN, "-o", CLEAN / "a.csv"], "not a folder"),
-        (["induce", CLEAN, "--by", "year"], "--out NAME.html"),
+        (["induce", CLEAN, "--breaks", "1850"], "Add --by"),
+        (["induce", CLEAN, "--by", "year", "--breaks", "old"], "as in 1850,1900"),
+        (["induce", CLEAN, "--keep", "email"], "NAME.html"),
+        (["induce", CLEAN, "--keep", "email", "-o", "a.html"], "no column 'email'"),
+        (["induce", CLEAN, "--entries", "a.html"], "ending in .csv, .tsv, .xlsx."),
+        (["induce", CLEAN, "--entries", CLEAN], "never overwritten"),
+        (["induce", CLEAN, "--entries", "a.csv", "-o", "a.csv"], "both name"),
+        (["induce", CLEAN, "-o", "~nobody-here/a.csv"], "no home folder"),
         (["induce", CLEAN, "--by", "year", "-o", "a.html"], "no column 'year'"),
         (["induce", INPUTS / "awkward" / "vectors.txt", "-w", "bank"], "No use of 'bank'"),
         (["score", "sample", "absent.key"], "no file 'absent.key'"),

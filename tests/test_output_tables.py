@@ -1,5 +1,6 @@
 import csv
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -143,6 +144,17 @@ def test_a_replaced_file_keeps_its_permissions_and_links(wsi):
     Path("link.csv").symlink_to("private.csv")
     wsi("induce", INPUTS / "same" / "clean.csv", *RANDOM, "-o", "link.csv")
     assert len(cells("private.csv")) == 12 and Path("private.csv").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux locks a program while it runs")
+def test_a_locked_file_is_refused_before_anything_is_read(wsi):
+    shutil.copy(shutil.which("sleep"), "open.xlsx")
+    with subprocess.Popen(["sleep", "60"], executable="./open.xlsx") as holder:
+        try:
+            said = wsi("induce", "absent.csv", "-o", "open.xlsx", fails=True).err
+        finally:
+            holder.kill()
+    assert "open in another program" in said
 
 
 def test_a_text_too_long_for_excel_is_refused_and_not_cut(wsi):

@@ -1,72 +1,23 @@
-"""Senses that were found earlier: read back from a corrected table or a `.wsi` file, and reused."""
+"""Giving new uses the senses that were found earlier."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from wsi_lib.answers.corrections import read_senses  # noqa: F401
+from wsi_lib.answers.saving import read_inventories
 from wsi_lib.datasets import load
-from wsi_lib.descriptions.labels import describe
+from wsi_lib.descriptions.labels import complete
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.answers import senses_in
-from wsi_lib.formats.writers.saved import read_saved, write_saved
 from wsi_lib.methods.inventory import Inventory
-from wsi_lib.methods.run import induce
 from wsi_lib.progress import track
 from wsi_lib.senses import Senses
 from wsi_lib.text.language import language_name
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Dataset, Skipped, Uses
 
-
-def read_senses(table: Any, **options: Any) -> tuple[Dataset, dict[str, Senses]]:
-    """The uses and senses in an output table, with whatever the user changed. Options: `load`'s.
-
-    Any other table gives its gold senses, which then cease to be gold.
-    """
-    dataset = load(table, **options)
-    cells = dataset.extra
-    if cells is not None and "sense" in cells:
-        own = cells.drop(columns=["sense", "confidence", "label"], errors="ignore")
-        dataset = replace(dataset, extra=own)
-    else:
-        if not dataset.has_gold:
-            raise WsiError(f"{dataset.name} has no column 'sense'. Make one with wsi induce --out.")
-        uses = [use for uses in dataset for use in uses if use.gold]
-        heaviest = {use.row: max(use.gold, key=use.gold.__getitem__) for use in uses}
-        cells = pd.DataFrame({"sense": heaviest})
-        plain = (replace(u, items=tuple(replace(use, gold={}) for use in u)) for u in dataset)
-        dataset = replace(dataset, words=tuple(plain))
-    return dataset, {uses.word: describe(uses, senses_in(uses, cells)) for uses in dataset}
-
-
-def with_vectors(
-    dataset: Dataset, senses: Mapping[str, Senses], model: str | None = None
-) -> dict[str, Senses]:
-    """The same senses in the default method's space, which gives them a map and typical uses."""
-    spaces = induce(dataset, "auto", model=model, n_senses=1)
-    placed = {w: replace(senses[w], vectors=it.vectors, examples=()) for w, it in spaces.items()}
-    return {uses.word: describe(uses, placed[uses.word]) for uses in dataset}
-
-
-def inventories(dataset: Dataset, senses: Mapping[str, Senses], **how: Any) -> list[Inventory]:
-    """What must be kept of each word to assign to its senses. `how`: a `method` and a `model`."""
-    return [Inventory.from_senses(uses, senses[uses.word], **how) for uses in dataset]
-
-
-def save(saved: Iterable[Inventory], path: Path) -> None:
-    """Write a `.wsi` file."""
-    write_saved([asdict(inventory) for inventory in saved], path)
-
-
-def read_inventories(path: str | Path) -> list[Inventory]:
-    """The senses in a `.wsi` file or an output table."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() != ".wsi":
-        return inventories(*read_senses(path))
-    return [Inventory(**record) for record in read_saved(path)]
+_MANY = 0.2  # of a word's uses, for so many without a sense to be worth a warning
 
 
 def assign(
@@ -78,6 +29,14 @@ def assign(
     Data that names no word is searched for the saved ones, and rows of other words are skipped.
     """
     saved = read_inventories(senses) if isinstance(senses, str | Path) else senses
+    dataset = new_uses(saved, data, **options)
+    pairs = [(uses, inventory) for uses in dataset if (inventory := _inventory_for(uses, saved))]
+    found = {uses.word: complete(uses, it.assign(uses)) for uses, it in track(pairs, "Words")}
+    return replace(dataset, notes=(*dataset.notes, *_misfits(found))), found
+
+
+def new_uses(saved: Sequence[Inventory], data: Any, **options: Any) -> Dataset:
+    """The uses in `data` of the words that were `saved`. Rows of other words are skipped."""
     try:
         dataset = load(data, **options)
     except WsiError:
@@ -85,28 +44,39 @@ def assign(
             raise
         options["words"] = [inventory.word for inventory in saved]
         dataset = load(data, **options)
-    matched = {uses.word: _inventory_for(uses, saved) for uses in dataset}
-    known = [(uses, inventory) for uses in dataset if (inventory := matched[uses.word])]
+    known = {uses.word: uses for uses in dataset if _inventory_for(uses, saved)}
     if not known:
         have = ", ".join(inventory.word for inventory in saved[:8])
         raise WsiError(f"No senses were saved for {dataset.words[0].word!r}, only for: {have}.")
     unknown = [
         Skipped(use.row, 0, use.id, u.word, use.text, f"no senses were saved for {u.word!r}")
         for u in dataset
-        if not matched[u.word]
+        if u.word not in known
         for use in u
     ]
     skipped = sorted([*dataset.skipped, *unknown], key=lambda row: row.row)
-    dataset = replace(dataset, words=tuple(uses for uses, _ in known), skipped=tuple(skipped))
-    return dataset, {uses.word: it.assign(uses) for uses, it in track(known, "Words")}
+    return replace(dataset, words=tuple(known.values()), skipped=tuple(skipped))
+
+
+def _misfits(found: Mapping[str, Senses]) -> list[str]:
+    """A note on the words whose new uses often fit no sense."""
+    counts = {word: (int((it.labels < 0).sum()), len(it.ids)) for word, it in found.items()}
+    many = [
+        f"{n:,} of {total:,} for {w!r}" for w, (n, total) in counts.items() if n > _MANY * total
+    ]
+    if not many:
+        return []
+    listed = ", ".join(many[:5]) + (f" and {len(many) - 5:,} more words" if many[5:] else "")
+    return [
+        f"Many uses fit none of the saved senses, and get 'none': {listed}. They may be of a new"
+        " sense, or from another kind of text."
+    ]
 
 
 def _inventory_for(uses: Uses, saved: Sequence[Inventory]) -> Inventory | None:
-    alike = [
-        it
-        for it in saved
-        if fold(it.lemma) == fold(uses.lemma) and (it.pos == uses.pos or not (it.pos and uses.pos))
-    ]
+    lemma = fold(uses.lemma)
+    alike = [it for it in saved if fold(it.lemma) == lemma]
+    alike = [it for it in alike if it.pos == uses.pos or not (it.pos and uses.pos)]
     alike = [it for it in alike if it.word == uses.word] or alike
     if alike[1:]:
         names = " and ".join(it.word for it in alike)

@@ -1,5 +1,6 @@
 """Labels and typical uses for senses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,21 +11,71 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from wsi_lib.cooccurrence.nearby import context_words
+from wsi_lib.descriptions.collocates import Collocates
+from wsi_lib.descriptions.phrases import Phrases
+from wsi_lib.formats.answers import QUOTE
 from wsi_lib.senses import Senses
-from wsi_lib.uses import Uses
+from wsi_lib.text.tokens import tokenise
+from wsi_lib.uses import Use, Uses
+
+_QUOTED_WORDS = 3  # on each side of the target
 
 
 def describe(uses: Uses, senses: Senses) -> Senses:
-    """Fill in the terms and examples that `senses` lacks, from the words around each use."""
-    labels, n_senses = senses.labels, senses.n_senses
-    terms, vectors = senses.terms, senses.vectors
-    if not terms or (vectors is None and not senses.examples):
-        matrix, vocabulary = context_words(uses)
-        terms = terms or characteristic_terms(matrix, vocabulary, labels, n_senses=n_senses)
-        vectors = matrix if vectors is None else vectors
-    return replace(
-        senses, terms=terms, examples=senses.examples or typical_uses(vectors, labels, n_senses)
-    )
+    """`complete` the senses that a method has found, and name by its phrase any that has one."""
+    senses, phrases = complete(uses, senses), Phrases(uses)
+    named = zip(senses.terms, _members(senses.labels, senses.n_senses), strict=True)
+    return replace(senses, terms=tuple(led_by(phrases.of(rows), terms) for terms, rows in named))
+
+
+def complete(uses: Uses, senses: Senses) -> Senses:
+    """Fill in the examples and terms that `senses` lacks.
+
+    A sense without terms takes its phrase and collocates or, with nothing to say, a `quotation`.
+    """
+    labels, examples = senses.labels, senses.examples
+    if not examples:
+        vectors = context_words(uses)[0] if senses.vectors is None else senses.vectors
+        examples = typical_uses(vectors, labels, senses.n_senses)
+    terms = list(senses.terms or [()] * senses.n_senses)
+    if lacking := [k for k, rows in enumerate(examples) if rows and not terms[k]]:
+        phrases, collocates = Phrases(uses), Collocates(uses)
+        for k in lacking:
+            rows = examples[k]
+            terms[k] = label_terms(uses[rows[0]], phrases.of(rows), collocates.of(rows))
+    return replace(senses, terms=tuple(terms), examples=examples)
+
+
+def label_terms(typical: Use, phrase: str, collocates: tuple[str, ...]) -> tuple[str, ...]:
+    """A label for a sense from its texts alone."""
+    return led_by(phrase, collocates) or (quotation(typical),)
+
+
+def led_by(phrase: str, terms: tuple[str, ...]) -> tuple[str, ...]:
+    """`terms` with `phrase` in front, and without what it makes needless.
+
+    >>> led_by("hard drive", ("disk", "drive")), led_by("", ("disk",))
+    (('hard drive', 'disk'), ('disk',))
+    """
+    if not phrase:
+        return terms
+    said = {phrase.casefold(), *tokenise(phrase)}
+    return (phrase, *(t for t in terms if t.casefold() not in said and not t.startswith(QUOTE)))
+
+
+def quotation(use: Use) -> str:
+    """A few words around the target, in quotation marks.
+
+    >>> quotation(Use("1", "At last we sat on the bank.", (22, 26)))
+    '“…sat on the bank.”'
+    """
+    words = list(re.finditer(r"\S{1,20}", use.text))
+    start, end = use.span or (0, 0)
+    before, upto = sum(w.end() <= start for w in words), sum(w.start() < end for w in words)
+    first, last = max(before - _QUOTED_WORDS, 0), upto + _QUOTED_WORDS * (1 if use.span else 2)
+    shown = words[first:last]
+    text = " ".join(use.text[shown[0].start() : shown[-1].end()].split()) if shown else ""
+    return f"{QUOTE}{'…' * (first > 0)}{text}{'…' * (last < len(words))}”"
 
 
 def characteristic_terms(
@@ -37,7 +88,8 @@ def characteristic_terms(
     """For each sense, the terms that are common in it and rare in the word's other senses.
 
     `matrix` is (uses, terms), dense or sparse. A term with mean weight p inside the sense and q
-    outside scores p * p / (p + q). Terms of one use alone come after those that recur.
+    outside scores p * p / (p + q). Terms of one use alone come after those that recur. Where
+    the list would end inside a tie, it ends before it: any choice would be arbitrary.
 
     >>> counts = np.array([[2, 1, 0], [2, 1, 0], [0, 1, 2]])
     >>> characteristic_terms(counts, ["shore", "place", "lender"], np.array([0, 0, 1]), 1)
@@ -51,8 +103,12 @@ def characteristic_terms(
         mass = own.sum(axis=0)[columns]
         inside = mass / max(len(rows), 1)
         outside = (total[columns] - mass) / max(len(labels) - len(rows), 1)
-        order = np.lexsort((-(inside**2) / (inside + outside), spread < 2))
-        found.append(tuple(str(vocabulary[column]) for column in columns[order[:n_terms]]))
+        scores = inside**2 / (inside + outside)
+        order = np.lexsort((-scores, spread < 2))
+        best = order[:n_terms]
+        if len(order) > n_terms:
+            best = best[scores[best] != scores[order[n_terms]]]
+        found.append(tuple(str(vocabulary[column]) for column in columns[best]))
     return tuple(found)
 
 

@@ -6,21 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
-_SAMPLE = 600  # the most uses that shape a projection; the others are placed by them
+_SAMPLE = 600  # the most uses that t-SNE lays out
+_FEWEST = 25  # with fewer, t-SNE invents groups, and principal components suffice
 
 
 def sketch(vectors: Any, dimensions: int = 16) -> NDArray[np.float32]:
     """The main directions of (uses, features), dense or sparse, which keep most of the cosines."""
-    unit = normalize(vectors)
-    if unit.shape[1] <= dimensions:
-        return np.asarray(_dense(unit), dtype=np.float32)
-    # An SVD by way of the Gram matrix, which is small however many features there are.
-    sample = unit[_sample(unit.shape[0])]
-    values, directions = np.linalg.eigh(_dense(sample @ sample.T))
-    values, directions = values[::-1][:dimensions], directions[:, ::-1][:, :dimensions]
-    axes = sample.T @ (directions / np.sqrt(np.maximum(values, 1e-4)))
-    return np.asarray(unit @ axes, dtype=np.float32)
+    unit = normalize(vectors) if vectors.shape[1] else vectors
+    if unit.shape[1] > dimensions:
+        unit = unit @ randomized_svd(unit, dimensions, n_iter=2, random_state=0)[2].T
+    return np.asarray(dense(unit), dtype=np.float32)
+
+
+def principal_plane(points: NDArray[Any]) -> NDArray[np.float64]:
+    """The first two principal components of dense `points`: a rougher map than `plane`'s."""
+    centred = points - points.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
+    places = np.zeros((len(points), 2))
+    places[:, : len(axes)] = centred @ axes.T
+    return places
 
 
 def plane(vectors: Any) -> NDArray[np.float64]:
@@ -35,12 +41,9 @@ def plane(vectors: Any) -> NDArray[np.float64]:
     from sklearn.neighbors import KNeighborsRegressor
 
     points, twin = np.unique(sketch(vectors).round(4), axis=0, return_inverse=True)
-    chosen = _sample(len(points))
-    centred = points - points[chosen].mean(axis=0)
-    axes = np.linalg.svd(centred[chosen], full_matrices=False)[2][:2]
-    places = np.zeros((len(points), 2))
-    places[:, : len(axes)] = centred @ axes.T
-    if len(chosen) >= 25:  # with fewer, t-SNE invents groups, and principal components suffice
+    places = principal_plane(points)
+    chosen = np.sort(np.random.default_rng(0).permutation(len(points))[:_SAMPLE])
+    if len(chosen) >= _FEWEST:
         start = places[chosen] * 1e-4 / places[chosen].std()
         perplexity = min(30, len(chosen) / 4)
         rate = len(chosen) / 12  # the default is at least 50, which flings out one of few points
@@ -51,9 +54,6 @@ def plane(vectors: Any) -> NDArray[np.float64]:
     return places[twin]
 
 
-def _sample(n: int) -> NDArray[np.intp]:
-    return np.sort(np.random.default_rng(0).permutation(n)[:_SAMPLE])
-
-
-def _dense(matrix: Any) -> NDArray[Any]:
+def dense(matrix: Any) -> NDArray[Any]:
+    """`matrix` as an array, if it is sparse."""
     return matrix.toarray() if sparse.issparse(matrix) else matrix

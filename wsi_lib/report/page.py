@@ -2,7 +2,10 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +13,13 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from wsi_lib.descriptions.groups import grouping
-from wsi_lib.descriptions.projection import plane
-from wsi_lib.metrics import MEASURES, score
+from wsi_lib.descriptions.groups import OTHER, UNKNOWN, grouping
 from wsi_lib.progress import track
-from wsi_lib.report.entries import Entry, count, entries, in_context, one_line, percent
-from wsi_lib.report.summary import reading
+from wsi_lib.report.columns import shown_columns
+from wsi_lib.report.contents import MOST_DOTS, Contents
+from wsi_lib.report.scores import score_tables
+from wsi_lib.report.summary import extent, summary
+from wsi_lib.report.wording import count
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses
 
@@ -23,140 +27,122 @@ from wsi_lib.uses import Dataset, Uses
 DOUBTFUL = 0.6
 
 _HERE = Path(__file__).parent
-_MAX_SENSES, _MAX_DOTS, _CONTEXT, _COLOURS = 50, 2000, 400, 10
-_BASELINES: dict[str, Callable[[int], Iterable[Any]]] = {
-    "All in one sense": np.zeros,
-    "Each use alone": range,
-    "Three at random": lambda n: np.random.default_rng(n).integers(3, size=n),
-}
+_FEW_WORDS = 12  # with more, the report opens on its index
+_MANY_WORDS = 100  # with more, each word gets less work
+_INDEXED_SENSES = 10
 
 
 def page(
-    dataset: Dataset, senses: Mapping[str, Senses], by: str | None = None, origin: str = ""
+    dataset: Dataset,
+    senses: Mapping[str, Senses],
+    by: str | None = None,
+    breaks: Sequence[float] = (),
+    keep: Sequence[str] = (),
+    word_columns: pd.DataFrame | None = None,
+    origin: str = "",
 ) -> str:
-    """The report's HTML. `by` names a column to compare shares over; `origin` is a sentence."""
-    groups = grouping(dataset, by) if by else None
+    """The report's HTML. The options are `write`'s.
+
+    The notes on how the input was read stay out of it, as they may name files and columns.
+    """
+    groups = grouping(dataset, by, breaks) if by else None
+    columns = shown_columns(dataset, [by, *keep] if by else keep)
+    contents = Contents(columns, groups, quick=len(dataset) > _MANY_WORDS)
+    scores, totals = score_tables(dataset, senses) if dataset.has_gold else ({}, None)
+    facts = _facts(word_columns)
+    ordered = [*(word for word in facts if word in senses), *(uses.word for uses in dataset)]
+    by_name = {uses.word: uses for uses in dataset}
+    words = [by_name[word] for word in dict.fromkeys(ordered) if word in by_name]
+    blocks = {
+        f"word-{n}": _json(
+            contents.word(uses, senses[uses.word]) | {"scores": scores.get(uses.word)}
+        )
+        for n, uses in enumerate(track(words, "Report"))
+    }
+    skipped = [
+        (r.row, r.id, r.word, r.text, r.reason, contents.cells(r.row)) for r in dataset.skipped
+    ]
+    blocks |= {"skipped": _json(skipped), "strings": _json(list(contents.strings))}
+    report = {
+        # Corrections in a browser's storage belong to these uses and senses, and to no others.
+        "id": _digest(*blocks.values()),
+        "words": [_listing(u, senses[u.word]) | {"facts": facts.get(u.word, {})} for u in words],
+        "facts": list(next(iter(facts.values()), ())),
+        "opensOnIndex": len(words) > _FEW_WORDS or bool(facts),
+        "columns": list(columns),
+        "groups": None if groups is None else _groups(groups),
+        "totals": totals,
+        "doubtful": DOUBTFUL,
+        "mostDots": MOST_DOTS,
+    }
+    script = _script()
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE, encoding="utf-8"),
         autoescape=True,
         trim_blocks=True,
-        lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters.update(colour=_colour, count_of=count, in_context=in_context)
-    environment.filters.update(percent=percent)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    script = (_HERE / "report.js").read_text(encoding="utf-8")
-    scores, totals = _scores(dataset, senses) if dataset.has_gold else ({}, None)
-    own = {} if dataset.extra is None else dataset.extra.to_dict("index")
+    unused = f"{count(len(skipped), 'row')} could not be used." if skipped else ""
     return environment.get_template("report.html").render(
-        title=f"Senses of {dataset.words[0].word}"
-        if len(dataset) == 1
-        else f"Senses in {dataset.name}",
-        origin=origin,
-        reading=reading(dataset),
-        skipped=len(dataset.skipped),
-        words=[_word(u, senses[u.word], groups, own) for u in track(dataset.words, "Report")],
-        by=by,
-        scores=scores,
-        totals=totals,
-        doubtful=DOUBTFUL,
-        max_dots=_MAX_DOTS,
+        title=f"Senses in {dataset.name}" if words[1:] else f"Senses of {words[0].word}",
+        about=" ".join(filter(None, [origin, extent(dataset), unused])),
+        summary=summary(replace(dataset, words=tuple(words[:_FEW_WORDS])), senses),
+        blocks={"report": _json(report), **blocks},
         style=(_HERE / "report.css").read_text(encoding="utf-8"),
         script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=_digest(script),
     )
 
 
-def _colour(index: int) -> str:
-    return "none" if index < 0 else f"c{index}" if index < _COLOURS else "small"
-
-
-def _word(
-    uses: Uses, senses: Senses, groups: pd.Series | None, own: Mapping[Any, Mapping[Any, str]]
-) -> dict[str, Any]:
-    found, labels = entries(uses, senses), senses.labels
-    rank = {entry.index: place for place, entry in enumerate(found)}
-    places = _places(senses, found)
-    lines = []
-    for i, (use, k, sure) in enumerate(zip(uses, labels, senses.confidence.tolist(), strict=True)):
-        about = {"id": use.id, "gold": ", ".join(use.gold), **own.get(use.row, {})}
-        about |= {"sense": found[rank[k]].name, "confidence": f"{sure:.2f}", "label": ""}
-        details = " · ".join(
-            f"{name}: {cell[:200]}" for name, cell in about.items() if cell.strip()
-        )
-        numbers = rank[k], round(sure, 3), int(sure < DOUBTFUL), places.get(i)
-        lines.append((*in_context(use, _CONTEXT), *numbers, one_line(details)))
-    # Senses beyond those with a colour of their own share one column and one part of each bar.
-    columns = {min(e.index, _COLOURS): e.name if e.index < _COLOURS else "smaller" for e in found}
-    pooled = pd.Series(np.minimum(labels, _COLOURS))
-
-    def sizes(part: pd.Series) -> list[tuple[int, int]]:
-        return [(index, int((part == index).sum())) for index in columns]
-
-    parts = (
-        ()
-        if groups is None
-        else pooled.groupby(groups[[use.row for use in uses]].array, observed=True)
-    )
-    named = [{"name": e.name, "label": e.label, "colour": _colour(e.index)} for e in found]
+def _listing(uses: Uses, senses: Senses) -> dict[str, Any]:
+    """A word's row in the index, which the script shows without reading the word."""
+    sizes = np.bincount(senses.labels + 1, minlength=senses.n_senses + 1)[1:]
+    terms = senses.terms or [()] * senses.n_senses
+    present = np.flatnonzero(sizes).tolist()
     return {
         "name": uses.word,
         "language": uses.language,
-        "n_senses": sum(entry.index >= 0 for entry in found),
-        "n_uses": len(uses),
-        "main": [entry for entry in found if entry.index < _COLOURS],
-        "smaller": [entry for entry in found if _COLOURS <= entry.index < _MAX_SENSES],
-        "n_smaller": sum(entry.index >= _COLOURS for entry in found),
-        "columns": columns,
-        "sizes": sizes(pooled),
-        "mapped": bool(places),
-        "shares": [(value, len(part), sizes(part)) for value, part in parts],
-        "data": {"senses": named, "uses": lines},
+        "frequency": getattr(uses, "frequency", None) or len(uses),
+        "size": len(uses),
+        "count": len(present),
+        "senses": [
+            {"id": k, "name": senses.names[k], "size": int(sizes[k]), "terms": terms[k][:3]}
+            for k in present[:_INDEXED_SENSES]
+        ],
     }
 
 
-def _places(senses: Senses, found: list[Entry]) -> dict[int, list[int]]:
-    """Use -> its place on a square of side 400. A sample leaves every sense some dots."""
-    n, labels = len(senses.ids), senses.labels
-    if senses.vectors is None or n < 3:
+def _facts(table: pd.DataFrame | None) -> dict[Any, dict[Any, Any]]:
+    """Word -> column -> value, for the columns that the index lacks."""
+    if table is None:
         return {}
-    rng = np.random.default_rng(0)
-    luck = rng.random(n)
-    for entry in found[:_MAX_SENSES]:
-        luck[np.flatnonzero(labels == entry.index)[:10]] = 0
-    drawn = np.sort(np.argsort(luck)[:_MAX_DOTS])
-    places = plane(senses.vectors[drawn])
-    places -= (places.min(axis=0) + places.max(axis=0)) / 2
-    places = 200 + 200 * places / (np.abs(places).max() or 1)
-    return dict(zip(drawn.tolist(), places.round().astype(int).tolist(), strict=True))
+    table = table.set_index("word") if "word" in table else table
+    table = table.drop(columns=["frequency", "uses", "senses", "labels"], errors="ignore")
+    table = table.replace([np.inf, -np.inf], np.nan)
+    return table.astype(object).where(table.notna(), None).to_dict("index")
 
 
-def _scores(
-    dataset: Dataset, senses: Mapping[str, Senses]
-) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:
-    """Tables of answers by measures: one for each word with gold senses, and one of the totals."""
-    answers = {"These senses": score(dataset, senses)}
-    for title, labels in _BASELINES.items():
-        # As keys, since a matrix of weights for singletons would be uses by uses.
-        key = {
-            uses.word: {
-                id_: {str(k): 1.0} for id_, k in zip(uses.ids, labels(len(uses)), strict=True)
-            }
-            for uses in dataset
-        }
-        answers[title] = score(dataset, key)
-    rules = answers["These senses"].convention
-    wanted = [
-        rules.headline,
-        "ari",
-        "bcubed",
-        "v_measure",
-        *rules.avg_of * (rules.headline == "avg"),
-    ]
-    names = {measure: MEASURES[measure] for measure in wanted}
-    rows = pd.concat({title: scores.by_word[list(names)] for title, scores in answers.items()})
-    rows = rows.rename(columns=names)
-    totals = pd.DataFrame({title: scores.totals for title, scores in answers.items()}).T
-    by_word = {str(word): table.droplevel(1) for word, table in rows.groupby(level=1)}
-    return by_word, totals[list(names)].rename(columns=names)
+def _groups(groups: pd.Series) -> dict[str, Any]:
+    names = list(groups.cat.categories)
+    periods = sum(name not in (UNKNOWN, OTHER) for name in names) if groups.cat.ordered else 0
+    return {"by": groups.name, "names": names, "periods": periods}
+
+
+def _script() -> str:
+    """The files in `script/` as one, with `main.js` last. Their imports are for the linter."""
+    paths = sorted((_HERE / "script").glob("*.js"), key=lambda path: (path.stem == "main", path))
+    joined = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    return re.sub(r"^import [^;]*;\n|^export ", "", joined, flags=re.MULTILINE)
+
+
+def _json(value: Any) -> str:
+    """JSON that cannot end the element that holds it."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.replace("<", "\\u003c")
+
+
+def _digest(*texts: str) -> str:
+    digest = hashlib.sha256()
+    for text in texts:
+        digest.update(text.encode())
+    return base64.b64encode(digest.digest()).decode()

@@ -3,15 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from textwrap import TextWrapper
 
+import pandas as pd
+
+from wsi_lib.descriptions.groups import shares
 from wsi_lib.metrics import MEASURES, Scores
-from wsi_lib.report.entries import count, entries, in_context, one_line
+from wsi_lib.report.entries import Entry, Lexicographer
+from wsi_lib.report.wording import count, one_line, percentages
 from wsi_lib.senses import Senses
 from wsi_lib.substitutes.languages import TUNED
 from wsi_lib.text.language import language_name
-from wsi_lib.uses import Dataset
+from wsi_lib.uses import Dataset, Uses
 
-_MAX_SENSES, _MAX_ROWS = 20, 20
+_MAX_SENSES, _MAX_SHARES, _MAX_ROWS = 20, 6, 20
 
 
 def languages(codes: Iterable[str]) -> str:
@@ -24,11 +29,15 @@ def languages(codes: Iterable[str]) -> str:
     return f"Language: {', '.join(f'{language_name(c)} ({mark})' for c, mark in marked.items())}."
 
 
-def reading(dataset: Dataset) -> list[str]:
-    """Sentences on what was read: its size and language, and every row that cannot be used."""
+def extent(dataset: Dataset) -> str:
+    """Sentences on the size and language of what was read."""
     size = f"{count(sum(map(len, dataset)), 'use')} of {count(len(dataset), 'word')}"
-    spoken = languages(uses.language for uses in dataset)
-    lines = [f"Read {size} from {dataset.name}. {spoken}", *dataset.notes]
+    return f"Read {size} from {dataset.name}. {languages(uses.language for uses in dataset)}"
+
+
+def reading(dataset: Dataset) -> list[str]:
+    """Sentences on what was read: its `extent`, its notes, and every row that cannot be used."""
+    lines = [extent(dataset), *dataset.notes]
     numbers = defaultdict(list)
     for row in dataset.skipped:
         numbers[row.reason.rstrip(".")].append(str(row.number))
@@ -42,25 +51,55 @@ def reading(dataset: Dataset) -> list[str]:
     return [one_line(line) for line in lines]
 
 
-def summary(dataset: Dataset, senses: Mapping[str, Senses], width: int = 100) -> str:
-    """Each word's senses with their shares, labels and typical uses, for `width` columns."""
+def summary(
+    dataset: Dataset,
+    senses: Mapping[str, Senses],
+    width: int = 100,
+    groups: pd.Series | None = None,
+) -> str:
+    """Each word's entries for `width` columns, and its senses' shares in any `groups`."""
     lines = []
     for uses in dataset:
-        found = entries(uses, senses[uses.word], examples=2)
-        number = sum(entry.index >= 0 for entry in found)
-        lines += [
-            "",
-            f"{one_line(uses.word)}: {count(number, 'sense')} in {count(len(uses), 'use')}",
-        ]
-        for entry in found[:_MAX_SENSES]:
-            title = ": ".join(filter(None, [entry.name, entry.label]))
-            lines.append(f"  {one_line(title)}  ({count(entry.size, 'use')}, {entry.share})")
-            for use in entry.examples:
-                left, target, right = in_context(use, max(20, (width - 10 - len(use.target)) // 2))
-                lines.append(f"      {left}[{target}]{right}" if target else f"      {right}")
-        if found[_MAX_SENSES:]:
+        found = Lexicographer(uses).entries(senses[uses.word], examples=2)
+        number = count(len(found.keys() - {-1}), "sense")
+        lines += ["", f"{one_line(uses.word)}: {number} in {count(len(uses), 'use')}"]
+        parts = percentages([entry.size for entry in found.values()])
+        for entry, share in list(zip(found.values(), parts, strict=True))[:_MAX_SENSES]:
+            lines += _entry_lines(entry, share, width)
+        if len(found) > _MAX_SENSES:
             lines.append(f"  and {len(found) - _MAX_SENSES:,} more")
+        if groups is not None:
+            lines += _share_lines(uses, senses[uses.word], found, groups)
     return "\n".join(lines[1:])
+
+
+def _entry_lines(entry: Entry, share: str, width: int) -> list[str]:
+    title = one_line(": ".join(filter(None, [entry.name, entry.label])))
+    lists = {
+        "phrase": entry.phrase,
+        "collocates": ", ".join(entry.collocates),
+        "forms": ", ".join(f"{form} {n:,}" for form, n in entry.forms.items()),
+    }
+    texts = [f"{name}: {text}" for name, text in lists.items() if text]
+    for use in entry.examples.values():
+        texts.append(f"- {use.left}[{use.target}]{use.right}" if use.span else f"- {use.text}")
+    wrap = TextWrapper(max(width, 30), " " * 6, " " * 8, break_on_hyphens=False).wrap
+    heading = f"  {title}  ({count(entry.size, 'use')}, {share})"
+    return [heading, *(line for text in texts for line in wrap(one_line(text)))]
+
+
+def _share_lines(
+    uses: Uses, senses: Senses, found: Mapping[int, Entry], groups: pd.Series
+) -> list[str]:
+    table = shares(uses, senses.labels, senses.n_senses, groups)
+    shown, lines = list(found)[:_MAX_SHARES], [f"  Shares by {groups.name}, with 95% intervals:"]
+    for group, counts, _, low, high in zip(*table, strict=True):
+        parts, size = percentages(counts.tolist()), count(int(counts.sum()), "use")
+        cells = [
+            f"{found[k].name}: {parts[k]} ({100 * low[k]:.0f}-{100 * high[k]:.0f})" for k in shown
+        ]
+        lines.append(f"      {one_line(group)}, {size}.  {one_line('; '.join(cells))}")
+    return lines
 
 
 def score_table(scores: Scores) -> str:

@@ -17,7 +17,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SIGNED = re.compile(r"[-+][0-9.,]*")
 # Numbers that read back exactly as they were typed, which 007 and 1.10 do not.
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,9}|-?(?!0\.0000)(?:0|[1-9][0-9]{0,5})\.[0-9]{0,7}[1-9]")
-_WIDTHS = {"text": 90, "label": 40}
+_WIDTHS = {"text": 90, "examples": 90, "label": 40, "collocates": 40, "forms": 24, "phrase": 20}
 
 
 def protect(cell: str) -> str:
@@ -27,6 +27,11 @@ def protect(cell: str) -> str:
     ("'=1+1", '-1.5')
     """
     return f"'{cell}" if FORMULA.match(cell) and not _SIGNED.fullmatch(cell) else cell
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write `.xlsx`, `.tsv` or `.csv`, by the extension."""
+    (write_workbook if path.suffix.lower() == ".xlsx" else write_delimited)(table, path)
 
 
 def write_delimited(table: pd.DataFrame, path: Path) -> None:

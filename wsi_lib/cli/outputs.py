@@ -1,0 +1,103 @@
+"""What a command that finds senses is to write: its options, their checks, and the writing."""
+
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from wsi_lib.cli.options import tell
+from wsi_lib.errors import WsiError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from wsi_lib.senses import Senses
+    from wsi_lib.uses import Dataset
+
+Out = Annotated[
+    list[Path] | None,
+    Option(
+        "--out",
+        "-o",
+        metavar="FILE",
+        help="Write .csv, .tsv, .xlsx, .key, .txt (Task 11), .html (a report), .npy (vectors) or "
+        ".wsi (senses to assign to later). Repeatable. Without it, a summary is printed.",
+    ),
+]
+Entries = Annotated[
+    Path | None, Option(metavar="FILE", help="Write a table with an entry for each sense.")
+]
+By = Annotated[str | None, Option(metavar="COLUMN", help="Compare shares over this column.")]
+Breaks = Annotated[
+    str | None, Option(metavar="YEARS", help="Where the periods of --by begin, as in 1850,1900.")
+]
+Keep = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Put this column of yours in the report. Repeatable."),
+]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The values of `--out`, `--entries`, `--by`, `--breaks` and `--keep`."""
+
+    paths: Sequence[Path] = ()
+    entries: Path | None = None
+    by: str | None = None
+    breaks: str | None = None
+    keep: Sequence[str] = ()
+
+    def has(self, extension: str) -> bool:
+        """Whether `--out` names a file of this kind."""
+        return any(path.suffix.lower() == extension for path in self.paths)
+
+    def check(self, inputs: Iterable[Path] = ()) -> None:
+        """Refuse what can be refused before the data is read."""
+        from wsi_lib.descriptions.groups import parse_breaks
+        from wsi_lib.report.writing import TABLES, check_outputs
+
+        inputs = list(inputs)
+        check_outputs(self.paths, inputs=inputs)
+        if self.entries:
+            check_outputs([self.entries], inputs=inputs, extensions=TABLES)
+            if self.entries.resolve() in [path.resolve() for path in self.paths]:
+                raise WsiError(f"--out and --entries both name {self.entries}. Change one.")
+        if parse_breaks(self.breaks) and not self.by:
+            raise WsiError("--breaks divides the column that --by names. Add --by COLUMN.")
+        if self.keep and not self.has(".html"):
+            raise WsiError("--keep is for the report: tables keep every column. Add -o NAME.html.")
+
+    def check_for(self, dataset: "Dataset") -> None:
+        """Refuse what cannot be written of `dataset`, before any model runs."""
+        from wsi_lib.report.writing import check_outputs
+
+        self.check(dataset.sources)
+        check_outputs(self.paths, dataset, keep=self.keep)
+        self._groups(dataset)
+
+    def deliver(self, dataset: "Dataset", senses: Mapping[str, "Senses"], **options: Any) -> None:
+        """Write the files, or else print the entries. `options` are `write`'s."""
+        from wsi_lib.descriptions.groups import parse_breaks
+        from wsi_lib.report.summary import summary
+        from wsi_lib.report.writing import write, write_entries
+
+        options |= {"by": self.by, "breaks": parse_breaks(self.breaks), "keep": self.keep}
+        for path in self.paths:
+            write(dataset, senses, path, **options)
+            tell(f"Wrote {path}.")
+        if self.entries:
+            write_entries(dataset, senses, self.entries)
+            tell(f"Wrote {self.entries}.")
+        if not (self.paths or self.entries):
+            width = shutil.get_terminal_size((100, 24)).columns
+            print(summary(dataset, senses, width, self._groups(dataset)))
+        elif self.by and not self.has(".html"):
+            tell(f"To see the shares by {self.by}, add --out NAME.html.")
+
+    def _groups(self, dataset: "Dataset") -> "pd.Series | None":
+        from wsi_lib.descriptions.groups import grouping, parse_breaks
+
+        return grouping(dataset, self.by, parse_breaks(self.breaks)) if self.by else None
