@@ -57,7 +57,8 @@ class Uses:
     """The uses of one word, in input order, with distinct ids.
 
     `word` is the name in tables and keys (`add.v`), `lemma` the dictionary form (`add`),
-    `pos` one of `n`, `v`, `j`, `r` or empty, and `language` an ISO 639-1 code.
+    `pos` one of `n`, `v`, `j`, `r` or empty, and `language` an ISO 639-1 code. `frequency` is
+    the word's count in the corpus that the uses were drawn from, or None if there is none.
     """
 
     word: str
@@ -65,6 +66,7 @@ class Uses:
     items: tuple[Use, ...]
     language: str = "en"
     pos: str = ""
+    frequency: int | None = None
 
     def __len__(self) -> int:
         return len(self.items)

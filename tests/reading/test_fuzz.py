@@ -11,7 +11,7 @@ from twelve import INPUTS, TEXTS, table, uses
 from wsi_lib import WsiError, load
 from wsi_lib.formats.writers.keys import read_key, write_key
 
-SEEDS = {path.name: path.read_bytes() for path in sorted(INPUTS.glob("*/*"))}
+SEEDS = {path.name: path.read_bytes() for path in sorted(INPUTS.glob("*/*.*"))}
 SEEDS |= {name: text.encode() for name, text in CONCORDANCES.items()}
 SEEDS |= {f"{name}.csv": text.encode() for name, text in DELIMITED.items() if isinstance(text, str)}
 SEEDS["corpus.txt"] = " ".join(TEXTS).encode()

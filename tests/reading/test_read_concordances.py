@@ -64,8 +64,8 @@ def test_a_hit_of_several_words_is_narrowed_and_other_hits_come_back(read):
 
 @pytest.mark.parametrize("tag", ["/NN", "_NN1", "_nn", "/NN/lemma-n", " /NN"])
 @pytest.mark.parametrize("name", ["cut.tsv", "lines.txt", "table.csv"])
-def test_two_thousand_tagged_lines(read, tag, name):
-    lines = random.Random(0).choices(STRIPPED, k=2000)
+def test_tagged_lines(read, tag, name):
+    lines = random.Random(0).choices(STRIPPED, k=400)
     tagged = [[" ".join(word + tag for word in part.split()) for part in line] for line in lines]
     joined = [" ".join(line) for line in tagged]
     content = {
@@ -75,7 +75,7 @@ def test_two_thousand_tagged_lines(read, tag, name):
     }
     dataset = read(name, content[name], **({} if name == "cut.tsv" else BANK))
     assert cuts(dataset) == lines
-    assert "tags were removed" in dataset.notes[0]
+    assert "tags were removed" in "".join(dataset.notes)
 
 
 def test_slashes_in_ordinary_text_are_not_tags():

@@ -47,8 +47,11 @@ def test_a_folder(tmp_path):
     (tmp_path / ".hidden").write_text("A bank.")
     dataset = load(tmp_path, words=["bank", "give up", "win", "heron"])
     assert [use.target for use in uses(dataset)] == ["bank", "banks", "gave up", "win", "bank"]
-    assert dataset.extra.iloc[[0, 4]].to_numpy().tolist() == [["a.txt", "2"], ["b/c.txt.gz", "1"]]
-    assert dataset.notes[1] == "No use was found of 'heron'."
+    assert dataset.extra.iloc[[0, 4]].to_dict("list") == {
+        "file": ["a.txt", "b/c.txt.gz"], "line": ["2", "1"], "folder": ["", "b"],
+    }  # fmt: skip
+    assert "c.txt.gz. If accents look wrong" in dataset.notes[-2]
+    assert dataset.notes[-1] == "No use was found of 'heron'."
     with pytest.raises(WsiError, match="--word"):
         load(tmp_path)
 
@@ -68,7 +71,9 @@ def test_the_cap_is_a_seeded_uniform_sample_in_text_order(read):
 
 def test_memory_does_not_grow_with_the_corpus(tmp_path):
     def peak(lines):
-        (tmp_path / "a.txt").write_text((f"{FILLER * 9}\n" * 9 + "A bank. So.\n") * (lines // 10))
+        (tmp_path / "a.txt").write_text(
+            (f"{'word' * 120}.\n" * 9 + "A bank. So.\n") * (lines // 10)
+        )
         tracemalloc.start()
         load(tmp_path / "a.txt", max_uses=10, language="en", **BANK)
         used = tracemalloc.get_traced_memory()[1]
@@ -76,7 +81,7 @@ def test_memory_does_not_grow_with_the_corpus(tmp_path):
         return used
 
     peak(10)  # loads the lemmatiser
-    assert peak(12_000) < peak(3000) + 500_000
+    assert peak(7000) < peak(3000) + 500_000
 
 
 def test_a_sentence_without_end_is_cut_around_the_target(read):

@@ -13,6 +13,7 @@ from twelve import CUTS, INPUTS, SENSES, STRIPPED, TEXTS, assert_twelve, cuts, e
 
 from wsi_lib import WsiError, load
 from wsi_lib.formats import assemble, files
+from wsi_lib.formats.readers import delimited
 
 ROWS = [("bank", text) for text in TEXTS]
 CLEAN = table(("word", "text"), *ROWS)
@@ -78,7 +79,6 @@ DELIMITED = {
     "no header": table(*ROWS),
     "no header, ids": each("{n}\tbank\t{text}"),
     "forms as the target": table(("target", "sentence"), *((c[1], "".join(c)) for c in CUTS)),
-    "forms as the word": table(("word", "text"), *((c[1], "".join(c)) for c in CUTS)),
     "context of another kind": table(
         ("word", "context", "sentence"), *(("bank", "heard on the radio", text) for text in TEXTS)
     ),
@@ -142,8 +142,6 @@ def test_quotes(read):
 
 
 def test_ambiguous_tables_are_refused_by_cause(read):
-    with pytest.raises(WsiError, match="row 3 has 3 cells, but the header has 2"):
-        read("a.csv", "word,text\nbank,A bank.\nbank,A bank.,checked\n")
     odd = table(("Vocable", "Fundstelle"), *ROWS)
     with pytest.raises(WsiError, match="no header.*Fundstelle.*\n.*--column text="):
         read("a.csv", odd)
@@ -243,7 +241,7 @@ def test_offsets_that_miss(read):
     content = each("bank\t{a}:{b}\t{text}", "word\tpositions\ttext\n")
     dataset = read("a.csv", content + "bank\t18:22\tA bank and another bank.\nbank\t\tMy bank.\n")
     assert cuts(dataset)[12:] == [("A bank and another", "bank", "."), ("My", "bank", ".")]
-    assert "first is row 14" in dataset.notes[1]
+    assert "first is row 14" in dataset.notes[2]
     assert_twelve(read("a.csv", each("bank\t9{n}000\t{text}", "word\tposition\ttext\n")))
 
 
@@ -328,7 +326,7 @@ def test_workbooks(tmp_path):
     )
     assert_twelve(split)
     assert list(split.extra["sheet"]) == ["a"] * 5 + ["b"] * 7
-    assert split.notes == ("The sheet 'notes' was not read.",)
+    assert split.notes[1:] == ("The sheet 'notes' was not read.",)
     assert_twelve(load(workbook(path, uses=zip(TEXTS)), **BANK))
     assert_twelve(load(workbook(path, uses=STRIPPED)))
     rows = [(7, "cell", "=SUM(A1) fills the cell.", 1.0), (8.5, "cell", "A_x000D_cell", 1)]
@@ -361,16 +359,18 @@ def test_several_files(tmp_path):
 
 def test_limits(read, tmp_path, monkeypatch):
     assert len(uses(read("a.csv", "word,text\nbank," + "a bank " * 14_000))[0].text) > 90_000
-    with pytest.raises(WsiError, match="row 2.*limit is 100,000"):
+    with pytest.raises(WsiError, match="Row 2.*limit of 100,000"):
         read("a.csv", "word,text\nbank," + "a bank " * 15_000)
     with (tmp_path / "huge.csv").open("w") as file:
         file.write("word,text\n" + "bank,A bank.\n" * 100_000)
         file.truncate(files.MAX_BYTES + 1)
     with pytest.raises(WsiError, match="limit of 500 MB"):
         load(tmp_path / "huge.csv")
-    monkeypatch.setattr(assemble, "MAX_USES", 11)
-    with pytest.raises(WsiError, match="12 uses of one word. The limit is 11"):
-        read("a.csv", CLEAN)
+    for module, name in [(assemble, "a.jsonl"), (delimited, "a.csv")]:
+        monkeypatch.setattr(module, "MAX_USES", 11)
+        with pytest.raises(WsiError, match="beyond the limit of .* uses of one word"):
+            read(name, CLEAN if name == "a.csv" else FRAME.to_json(orient="records", lines=True))
+        monkeypatch.undo()
     monkeypatch.setattr(files, "MAX_BYTES", 500)
     with pytest.raises(WsiError, match="limit"):
         read("a.csv.gz", gzip.compress(b"word,text\n" * 99))

@@ -79,7 +79,7 @@ def test_each_word_has_its_own_language(read):
     rows = [("bank", text) for text in TEXTS] + [FOREIGN["fr"], FOREIGN["ru"]]
     dataset = read("a.csv", table(("word", "text"), *rows))
     assert [word.language for word in dataset] == ["en", "fr", "ru"]
-    assert dataset.notes == ("Read as French: avocat.", "Read as Russian: ключ.")
+    assert dataset.notes[1:] == ("Read as French: avocat.", "Read as Russian: ключ.")
     assert {
         w.language for w in read("a.csv", table(("word", "text"), *rows), language="Dutch")
     } == {"nl"}
@@ -88,7 +88,7 @@ def test_each_word_has_its_own_language(read):
 def test_a_foreign_row_among_english_ones(read):
     rows = [("bank", text, "en") for text in TEXTS] + [(*FOREIGN["de"], "German")]
     mixed = read("a.csv", table(("word", "text", "note"), *rows))
-    assert "look German" in mixed.notes[0] and "rows 14" in mixed.notes[0]
+    assert "look German" in mixed.notes[1] and "rows 14" in mixed.notes[1]
     named = read("a.csv", table(("word", "text", "language"), *rows))
     assert [(w.word, w.lemma, len(w)) for w in named] == [
         ("bank (en)", "bank", 12),

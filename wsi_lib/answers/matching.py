@@ -3,28 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from wsi_lib import datasets
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.files import lines, suffix
-from wsi_lib.formats.guesses.gold import parse_gold
+from wsi_lib.formats.guesses.folders import STRUCTURED
+from wsi_lib.formats.guesses.gold import parse_column
 from wsi_lib.formats.guesses.naming import is_asked
 from wsi_lib.formats.readers import search
 from wsi_lib.formats.reading import has_header, read_path
-from wsi_lib.formats.rows import Request, Row, split_word
+from wsi_lib.formats.rows import Request, split_word
 from wsi_lib.formats.writers.keys import read_key
 from wsi_lib.metrics import Scores, score
 from wsi_lib.senses import Key
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Dataset
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json", ".xml")
 #: Where a table holds its answer, best first. Failing these, in its column of senses.
 _ANSWERS = ("sense", "predict_sense_id", "predict_sense_ids", "prediction", "predicted", "cluster")
+
+
+class Entry(NamedTuple):
+    """A row of the gold or of an answer, with the senses that an answer gives it."""
+
+    number: int
+    text: str
+    word: str
+    id: str
+    answer: Mapping[str, float] = {}
 
 
 def score_files(
@@ -58,7 +68,7 @@ def score_files(
 def _is_table(path: Path, columns: Mapping[str, str] | None) -> bool:
     if suffix(path) in (".wsi", ".html"):
         raise WsiError(f"{path.name} cannot be scored. Give a table or a .key file.")
-    if suffix(path) in (*_TABLES, ".key"):
+    if suffix(path) in (*STRUCTURED, ".key"):
         return suffix(path) != ".key"
     return any(has_header(path, chosen or {}) for chosen in (columns, None))
 
@@ -80,16 +90,17 @@ def _read_answer(
         if fields == {2} and isinstance(gold, Dataset):
             return search.read_answer(path, gold)
         return read_key(path)
-    rows = _answer_rows(path, columns)
+    rows = _entries(path, columns)
     rows = [row for row in rows if not (words and row.word) or is_asked(row.word, words)]
     key: Key = {}
     for row, match in zip(rows, _matches(rows, gold, path.name), strict=True):
-        key.setdefault(match.word, {})[match.id] = row.gold
+        key.setdefault(match.word, {})[match.id] = row.answer
     return key
 
 
-def _answer_rows(path: Path, columns: Mapping[str, str] | None) -> list[Row]:
-    """The rows of a table, each with its answer in `gold`."""
+def _entries(path: Path, columns: Mapping[str, str] | None) -> list[Entry]:
+    """The rows of a table of answers."""
+    only_ids = False
     try:
         rows = read_path(path, Request()).rows
     except WsiError as error:
@@ -97,24 +108,25 @@ def _answer_rows(path: Path, columns: Mapping[str, str] | None) -> list[Row]:
             rows = read_path(path, Request(columns=columns or {"text": "id"})).rows
         except WsiError:
             raise error from None
-        rows = rows if columns else [replace(row, id=row.text, text="") for row in rows]
-    names = {name.strip().casefold(): name for row in rows[:1] for name in row.extra}
+        only_ids = not columns
+    answers = [row.gold for row in rows]
+    names = {name.strip().casefold(): name for row in rows[:50] for name in row.extra}
     if column := next((names[name] for name in _ANSWERS if name in names), None):
-        for row in rows:
-            cell = " ".join(row.extra[column].split()).casefold()
-            named = {cell: 1.0} if cell not in ("", "none") else {}
-            row.gold = named if column == "sense" else parse_gold(cell)
-    return rows
+        cells = [" ".join(row.extra.get(column, "").split()).casefold() for row in rows]
+        named = [{cell: 1.0} if cell not in ("", "none") else {} for cell in cells]
+        answers = named if column == "sense" else parse_column(cells)
+    found = [Entry(r.number, r.text, r.word, r.id, it) for r, it in zip(rows, answers, strict=True)]
+    return [entry._replace(id=entry.text, text="") for entry in found] if only_ids else found
 
 
-def _matches(rows: list[Row], gold: Dataset | Key, name: str) -> list[Row]:
+def _matches(rows: list[Entry], gold: Dataset | Key, name: str) -> list[Entry]:
     """The gold row that each of `rows` answers, or else the row itself."""
     if isinstance(gold, Dataset):
-        known = [Row(use.row + 1, use.text, u.word, use.id) for u in gold for use in u]
-        known += [Row(row.row + 1, row.text, row.word, row.id) for row in gold.skipped]
+        known = [Entry(use.row + 1, use.text, u.word, use.id) for u in gold for use in u]
+        known += [Entry(row.row + 1, row.text, row.word, row.id) for row in gold.skipped]
         known.sort(key=lambda row: row.number)
     else:
-        known = [Row(0, "", word, id_) for word in gold for id_ in gold[word]]
+        known = [Entry(0, "", word, id_) for word in gold for id_ in gold[word]]
     found = _by_id(rows, known)
     pairs = [(row, match) for row, match in zip(rows, found, strict=True) if match]
     # Ids that only count the rows are trusted as far as the texts bear them out.
@@ -130,7 +142,7 @@ def _matches(rows: list[Row], gold: Dataset | Key, name: str) -> list[Row]:
     return _by_row(rows, known, name)
 
 
-def _by_id(rows: list[Row], known: list[Row]) -> list[Row | None]:
+def _by_id(rows: list[Entry], known: list[Entry]) -> list[Entry | None]:
     """Matches by word and id, or by an id alone where no other word has it."""
     times = Counter(row.id for row in known)
     index = {("", row.id): row for row in known if times[row.id] == 1}
@@ -145,7 +157,7 @@ def _by_id(rows: list[Row], known: list[Row]) -> list[Row | None]:
     ]
 
 
-def _by_row(rows: list[Row], known: list[Row], name: str) -> list[Row]:
+def _by_row(rows: list[Entry], known: list[Entry], name: str) -> list[Entry]:
     answered = {_lemma(row.word) for row in rows}
     if "" not in answered:  # an answer may leave whole words out
         known = [row for row in known if _lemma(row.word) in answered] or known
@@ -161,7 +173,7 @@ def _by_row(rows: list[Row], known: list[Row], name: str) -> list[Row]:
     return known
 
 
-def _differ(row: Row, other: Row) -> bool:
+def _differ(row: Entry, other: Entry) -> bool:
     """Whether both have texts, and those differ in more than case, punctuation and marks."""
     if row.text == other.text or not (row.text and other.text):
         return False

@@ -2,9 +2,9 @@
 
 from wsi_lib.datasets.catalogue import BENCHMARKS, COMEDI_LANGUAGES, NAMES, PUBLIC_WORDS, SAMPLES
 from wsi_lib.datasets.judgments import graded_change, judged_pairs, substitutes
-from wsi_lib.datasets.loading import load
+from wsi_lib.datasets.loading import load, open_corpus
 
 __all__ = [
     "BENCHMARKS", "COMEDI_LANGUAGES", "NAMES", "PUBLIC_WORDS", "SAMPLES",
-    "graded_change", "judged_pairs", "load", "substitutes",
+    "graded_change", "judged_pairs", "load", "open_corpus", "substitutes",
 ]  # fmt: skip

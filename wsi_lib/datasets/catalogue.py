@@ -6,7 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from wsi_lib.datasets.downloads import Remote
-from wsi_lib.formats.readers.benchmarks import read_lexsub, read_semeval, read_usage_graphs
+from wsi_lib.formats.readers.benchmarks import (
+    read_lexsub,
+    read_semeval,
+    read_treebank,
+    read_usage_graphs,
+)
 from wsi_lib.formats.readers.search import read_search
 from wsi_lib.formats.reading import read_path
 from wsi_lib.formats.rows import Request, Source
@@ -59,6 +64,18 @@ def _lexsub(first: int, last: int) -> Benchmark:
         "D. McCarthy and R. Navigli (2007). SemEval-2007 Task 10: English Lexical Substitution"
         " Task. SemEval 2007, 48-53.",
         "The makers' terms are not stated in the copy used, whose repository is under Apache 2.0.",
+    )
+
+
+def _treebank(language: str, name: str, commit: str) -> Benchmark:
+    file = f"{language}_pud-ud-test.conllu"
+    return Benchmark(
+        Remote("ud-pud", f"UniversalDependencies/UD_{name}-PUD/{commit}", file),
+        partial(read_treebank, language=language),
+        "textbook",
+        f"The Universal Dependencies contributors. UD {name} PUD, a parallel treebank.",
+        "CC BY-SA 3.0.",
+        language,
     )
 
 
@@ -166,6 +183,9 @@ BENCHMARKS = {
         "CC BY 4.0.",
         "no",
     ),
+    "ud-pud-en": _treebank("en", "English", "f16eba4ae7f3d161870ed320676c5088b8fa476c"),
+    "ud-pud-de": _treebank("de", "German", "ff80846ae60a0a70fc4d6251ef73e6a483a620ee"),
+    "ud-pud-ru": _treebank("ru", "Russian", "da5b3816eeaa24283c1d81a48bb1de4d062fc5d5"),
 }
 #: The development pairs of the CoMeDi 2025 shared task, which has judgments and no senses.
 COMEDI = Remote(

@@ -39,7 +39,7 @@ def graded_change(name: str) -> dict[str, float]:
 
 
 def judged_pairs(language: str) -> tuple[Dataset, list[Pair]]:
-    """The uses of CoMeDi's development set in `zh`, `es` or `sv`, and the pairs that were judged."""
+    """The uses of CoMeDi's development set in `zh`, `es` or `sv`, and its judged pairs."""
     if language not in COMEDI_LANGUAGES:
         raise WsiError(f"CoMeDi's pairs are in {', '.join(COMEDI_LANGUAGES)}, not {language!r}.")
     files, notes = fetch(replace(COMEDI, only=COMEDI_LANGUAGES[language]))

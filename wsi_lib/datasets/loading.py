@@ -1,7 +1,7 @@
 """`load`: from a name, a path or objects in memory to a data set."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 from wsi_lib.datasets.catalogue import BENCHMARKS, NAMES, SAMPLES
 from wsi_lib.datasets.downloads import fetch
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.assemble import MAX_USES, assemble
+from wsi_lib.formats.assemble import assemble
 from wsi_lib.formats.guesses.columns import NAMES as ROLES
 from wsi_lib.formats.guesses.naming import names, tidy_word
-from wsi_lib.formats.reading import read_objects, read_path
-from wsi_lib.formats.rows import Request, Source
+from wsi_lib.formats.reading import data_files, read_objects, read_path
+from wsi_lib.formats.rows import MAX_USES, Request, Source
 from wsi_lib.paths import ROOT
 from wsi_lib.text.language import language_code
 from wsi_lib.text.tokens import fold
@@ -26,17 +26,21 @@ def load(
     words: Iterable[str] | None = None,
     language: str | None = None,
     columns: Mapping[str, str] | None = None,
-    max_uses: int = Request.max_uses,
+    max_uses: int | None = None,
     seed: int = 0,
     by: str | None = None,
+    top: int | None = None,
+    exact: bool = False,
 ) -> Dataset:
     """Read `data`: one of `NAMES`, a file, a folder, a pandas DataFrame or a list of strings.
 
     A list may also hold paths, or a mapping for each row.
     `words` selects among the words of the data, or names them where it does not. `language` is a
     code or name, and otherwise comes from the file or is detected. `columns` names a table's
-    columns by role, as in `{"text": "Beleg"}`. From a raw corpus, at most `max_uses` of each
-    word are drawn with `seed`, or that many for each value of the column `by`.
+    columns by role, as in `{"text": "Beleg"}`.
+
+    From a corpus come the forms of `words`, or only their `exact` spellings, or the `top` content
+    words. At most `max_uses` (1,000) of each are drawn with `seed`, for each value of `by`.
 
     >>> load(["Two mice nested here.", "Click the mouse."], words=["mouse"])["mouse"][0].target
     'mice'
@@ -45,23 +49,51 @@ def load(
     asked = tuple(dict.fromkeys(filter(None, map(tidy_word, named))))
     if unknown := sorted((columns or {}).keys() - ROLES.keys()):
         raise WsiError(f"A column cannot be {unknown[0]!r}. The roles are {', '.join(ROLES)}.")
-    if not 1 <= max_uses <= MAX_USES:
+    if max_uses is not None and not 1 <= max_uses <= MAX_USES:
         raise WsiError(f"The cap on uses must be from 1 to {MAX_USES:,}, not {max_uses:,}.")
-    request = Request(
-        asked, language_code(language) if language else "", columns or {}, max_uses, seed, by or ""
-    )
+    if top is not None and (top < 1 or asked or exact):
+        raise WsiError("Ask for one or more of the commonest words, or name words, but not both.")
     if isinstance(data, Dataset):
         return data.select(asked) if asked else data
+    code = language_code(language) if language else ""
+    request = Request(asked, code, columns or {}, max_uses, seed, by or "", top or 0, exact)
+    dataset = _read(data, request)
+    if dataset.words[0].frequency:
+        order = sorted(dataset, key=lambda uses: -(uses.frequency or 0)) if top else dataset
+        return replace(dataset, words=tuple(order))
+    if top or exact:
+        raise WsiError(
+            f"{dataset.name} is a table or list of uses. The commonest words and exact forms are"
+            " collected from a corpus."
+        )
+    if max_uses and any(len(uses) > max_uses for uses in dataset):
+        note = "Every row of a table or list is kept: --max-uses draws only from a corpus."
+        return replace(dataset, notes=(*dataset.notes, note))
+    return dataset
+
+
+def open_corpus(data: str | Path | Sequence[Path]) -> list[Path]:
+    """The files of a corpus, as `load` chooses them from a path or from several."""
+    return data_files([_path(it) for it in ([data] if isinstance(data, str | Path) else data)])[0]
+
+
+def _read(data: Any, request: Request) -> Dataset:
     if isinstance(data, str) and data in NAMES:
         return _sample(data, request) if data in SAMPLES else _benchmark(data, request)
     if isinstance(data, str | os.PathLike):
-        path = Path(data).expanduser()
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
-            raise WsiError(f"There is no file {str(data)[:200]!r}. Named data: {', '.join(NAMES)}.")
-        name, source = path.resolve().name, read_path(path, request)
+        name, source = _path(data).resolve().name, read_path(_path(data), request)
     else:
         name, source = "the data", read_objects(data, request)
-    return assemble(name, replace(source, language=request.language or source.language), asked)
+    source.language = request.language or source.language
+    return assemble(name, source, request.words)
+
+
+def _path(typed: str | os.PathLike) -> Path:
+    # Unlike Path's, these functions bear an unknown ~user and a name that is too long.
+    path = os.path.expanduser(typed)  # noqa: PTH111
+    if not os.path.exists(path):  # noqa: PTH110
+        raise WsiError(f"There is no file {str(typed)[:200]!r}. Named data: {', '.join(NAMES)}.")
+    return Path(path)
 
 
 def _benchmark(name: str, request: Request) -> Dataset:
@@ -83,4 +115,6 @@ def _sample(name: str, request: Request) -> Dataset:
         source = read_path(ROOT / "data" / "sample" / file, Request())
         if wanted <= set().union(*map(names, {row.word for row in source.rows})):
             break
-    return assemble(part, replace(source, language=request.language or language), request.words)
+    return assemble(
+        part, replace(source, language=request.language or language, notes=[]), request.words
+    )

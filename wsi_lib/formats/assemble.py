@@ -14,14 +14,13 @@ from wsi_lib.formats.guesses.naming import (
     Rows,
     groups,
     is_asked,
-    join_forms,
     name_rows,
     names,
     tidy_word,
 )
 from wsi_lib.formats.guesses.placing import place
-from wsi_lib.formats.rows import Row, Source, excerpt, split_word, spread
-from wsi_lib.text.language import detect, language_name
+from wsi_lib.formats.rows import MAX_USES, Row, Source, excerpt, some, split_word, spread, too_many
+from wsi_lib.text.language import detect, guess_language, language_name
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Dataset, Skipped, Use, Uses
 
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_CHARACTERS = 100_000
-MAX_USES = 500_000
 
 _compose = partial(unicodedata.normalize, "NFC")
 
@@ -42,9 +40,11 @@ def assemble(name: str, source: Source, words: Sequence[str], *, keep_all: bool 
     if not source.rows:
         raise WsiError(f"{name} holds no uses.")
     for row in source.rows:
-        _tidy(row, name)
-    language = source.language or detect(excerpt(row.text for row in spread(source.rows, 200)))
-    notes = source.notes + join_forms(source.rows, language)
+        _tidy(row)
+    language, notes = source.language, list(source.notes)
+    if not language:
+        language, doubts = guess_language(excerpt(row.text for row in spread(source.rows, 200)))
+        notes += doubts
     name_rows(source.rows, words, language, name)
     found: list[Uses] = []
     skipped: list[Skipped] = []
@@ -56,7 +56,8 @@ def assemble(name: str, source: Source, words: Sequence[str], *, keep_all: bool 
             pos = pos or next((row.pos for row in rows.values() if row.pos), "")
             repeats += place(rows.values(), lemma, spoken, pos) if word else []
             items, lost = _uses(word, lemma, rows, keep_all)
-            found += [Uses(word, lemma, items, spoken, pos)] if items else []
+            count = sum(source.frequencies.get(w, 0) for w in {row.word for row in rows.values()})
+            found += [Uses(word, lemma, items, spoken, pos, count or None)] if items else []
             skipped += lost
     skipped.sort(key=lambda row: row.row)
     notes += _missing(words, found, skipped, name)
@@ -68,6 +69,8 @@ def assemble(name: str, source: Source, words: Sequence[str], *, keep_all: bool 
             f" {min(row.number for row in repeats)}). Its first occurrence counts: put [brackets]"
             " around another to choose it."
         )
+    if damaged := [str(row.number) for row in source.rows if "\ufffd" in row.text and not keep_all]:
+        notes.append(f"Some characters cannot be decoded, and are \ufffd: rows {some(damaged)}.")
     notes += [] if source.language else _other_languages(found, language, source.rows)
     return Dataset(
         name, tuple(found), language, source.convention, _checksum(found), tuple(skipped),
@@ -75,13 +78,11 @@ def assemble(name: str, source: Source, words: Sequence[str], *, keep_all: bool 
     )  # fmt: skip
 
 
-def _tidy(row: Row, name: str) -> None:
+def _tidy(row: Row) -> None:
     if len(row.text) > MAX_CHARACTERS:
-        raise WsiError(
-            f"{name}, row {row.number}: the text has {len(row.text):,} characters, and the limit is"
-            f" {MAX_CHARACTERS:,}. Give whole documents as .txt files, with --word."
-        )
-    if not row.text.isascii():
+        row.fault = f"the text is beyond the limit of {MAX_CHARACTERS:,} characters"
+        row.text, row.span = row.text[:1000] + " …", None
+    if not unicodedata.is_normalized("NFC", row.text + row.target):
         row.rewrite(_compose)
         row.target = _compose(row.target)
     row.word = tidy_word(row.word)
@@ -92,8 +93,8 @@ def _by_spelling(rows: list[Row], words: Sequence[str], name: str) -> list[Rows]
     found: dict[str, Rows] = defaultdict(dict)
     for position, row in enumerate(rows):
         found[fold(row.word)][position] = row
-    if (most := max(map(len, found.values()))) > MAX_USES:
-        raise WsiError(f"{name} has {most:,} uses of one word. The limit is {MAX_USES:,}.")
+    if max(map(len, found.values())) > MAX_USES:
+        raise too_many(name)
     wanted = set().union(*map(names, words))
     typed = {word: next(iter(part.values())).word for word, part in found.items()}
     kept = [
@@ -126,7 +127,7 @@ def _uses(
         ids.add(id_)
         text, cut = row.text.strip(), len(row.text) - len(row.text.lstrip())
         span = row.span and (row.span[0] - cut, row.span[1] - cut)
-        if keep_all or (word and text and (span or row.headless)):
+        if keep_all or (word and text and not row.fault and (span or row.headless or row.optional)):
             gold = {senses.setdefault(fold(s), s): weight for s, weight in row.gold.items()}
             uses.append(Use(id_, text, span, gold, position))
         else:
@@ -136,8 +137,8 @@ def _uses(
 
 
 def _reason(row: Row, lemma: str) -> str:
-    if not row.text.strip():
-        return "the text is empty"
+    if row.fault or not row.text.strip():
+        return row.fault or "the text is empty"
     if lemma:
         return f"no form of {lemma[:40]!r} is in the text"
     return f"its target {row.written[:40]!r} is another word" if row.written else "it names no word"
@@ -155,29 +156,28 @@ def _missing(
         )
     present = {spelling for uses in found for spelling in (fold(uses.word), fold(uses.lemma))}
     absent = [repr(word) for word in words if fold(word) not in present]
-    return [f"No use was found of {_some(absent)}."] if absent else []
+    return [f"No use was found of {some(absent)}."] if absent else []
 
 
 def _other_languages(found: list[Uses], language: str, rows: list[Row]) -> list[str]:
-    """Notes on words that are not in the main language, and on foreign rows among English ones."""
+    """Notes on words that are not in the main language, and on rows in another than their word."""
     others = defaultdict(list)
     for uses in found:
         if uses.language != language:
             others[uses.language].append(uses.word)
-    notes = [f"Read as {language_name(code)}: {_some(words)}." for code, words in others.items()]
-    english = [use for uses in found if uses.language == "en" for use in uses]
-    guesses = ((rows[use.row].number, detect(use.text[:200])) for use in spread(english, 1000))
-    if foreign := sorted((number, code) for number, code in guesses if code != "en"):
-        notes.append(
-            f"Some texts are read as English but look {language_name(foreign[0][1])} or otherwise"
-            f" foreign: rows {_some([str(number) for number, _ in foreign])}. Name each row's"
-            " language in a column 'language', or give --language."
-        )
+    notes = [f"Read as {language_name(code)}: {some(words)}." for code, words in others.items()]
+    for code in (language, *others):
+        texts = spread([use for uses in found if uses.language == code for use in uses], 1000)
+        guesses = ((rows[use.row].number, detect(use.text[:200], code)) for use in texts)
+        foreign = sorted((number, other) for number, other in guesses if other != code)
+        # Close languages are confused now and then, but none is close to English.
+        if 20 * len(foreign) > len(texts) or any("en" in (code, other) for _, other in foreign):
+            notes.append(
+                f"Some texts are read as {language_name(code)} but look"
+                f" {language_name(foreign[0][1])}: rows {some([str(n) for n, _ in foreign])}."
+                " Name each row's language in a column 'language', or give --language."
+            )
     return notes
-
-
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:5]) + (" and others" if len(items) > 5 else "")
 
 
 def _checksum(found: list[Uses]) -> str:

@@ -7,6 +7,8 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +20,7 @@ _BLOCK = 1 << 20
 _PACKED: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # What spreadsheets and editors write.
 _ENCODINGS = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     *(f"cp{page}" for page in (*range(1250, 1258), 866, 874, 932, 949)),
     "mac-roman", "koi8-r", "iso8859-2", "gb18030", "big5hkscs",
 )  # fmt: skip
@@ -49,23 +51,30 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The whole of a file as text, with `\\n` at the end of each line."""
-    data = read_bytes(path)
-    return io.TextIOWrapper(io.BytesIO(data), _detect(data, path), "replace").read()
+    return io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding(path), "replace").read()
 
 
-def lines(path: Path) -> Iterator[str]:
-    """The lines of a file of any size. One of over a million characters comes in pieces."""
-    codec = encoding(path)
+def lines(path: Path, verbatim: bool = False) -> Iterator[str]:
+    """The lines of a file of any size. One of over a million characters comes in pieces.
+
+    `verbatim` keeps line ends and damaged bytes, so that the lines encode as they were.
+    """
+    errors, newline = ("surrogateescape", "") if verbatim else ("replace", None)
     with _opened(path) as file:
-        text = io.TextIOWrapper(file, codec, "replace")
+        text = io.TextIOWrapper(file, encoding(path), errors, newline)
         while line := text.readline(_BLOCK):
             yield line
 
 
+def head(path: Path) -> list[str]:
+    """The first lines, without their ends: enough to tell the format."""
+    return [line[:20_000].rstrip("\n") for line in islice(lines(path), 1000)]
+
+
 def encoding(path: Path) -> str:
-    """The encoding of a file, going by its first megabyte."""
-    with _opened(path) as file:
-        return _detect(file.read(_BLOCK), path)
+    """The encoding of a file, going by its first megabyte that is not plain ASCII."""
+    with _opened(path):
+        return _encoding(path.absolute(), path.stat().st_mtime_ns, path.stat().st_size)
 
 
 def too_large(path: Path) -> WsiError:
@@ -73,18 +82,18 @@ def too_large(path: Path) -> WsiError:
     return WsiError(f"{path.name} holds more than the limit of {MAX_BYTES // 10**6} MB. Split it.")
 
 
-def _detect(data: bytes, path: Path) -> str:
+@lru_cache(maxsize=1 << 14)
+def _encoding(path: Path, *version: int) -> str:
     import chardet
 
-    guess = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)
+    with _opened(path) as file:
+        blocks = iter(partial(file.read, _BLOCK), b"")
+        telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    guess = chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
     if not guess["encoding"]:
         raise WsiError(f"{path.name} is not text. Save it as UTF-8 or as .xlsx.")
-    # An ASCII opening may go on in UTF-8, and UTF-8 with a damaged byte fits nothing else.
-    return (
-        "utf-8"
-        if guess["encoding"] == "ascii" or guess["confidence"] < 0.005
-        else guess["encoding"]
-    )
+    # UTF-8 with a damaged byte fits nothing else.
+    return "utf-8" if guess["confidence"] < 0.005 else guess["encoding"]
 
 
 @contextmanager

@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from wsi_lib.errors import WsiError
 from wsi_lib.text.pos import coarse_pos
-from wsi_lib.text.targets import Span
+from wsi_lib.text.tokens import Span
 
 T = TypeVar("T")
+
+#: The most uses of one word, and the most rows of one input.
+MAX_USES, MAX_ROWS = 500_000, 2_000_000
 
 _TAGGED = re.compile(
     r"(..+?|[^A-Z])(?:(?:[.#]([nvjar]))+|-([nvj])|[._/](nn|vb|jj|N|V|NN|VB|JJ|NOUN|VERB|ADJ|ADV)"
@@ -24,9 +28,11 @@ class Request:
     words: Sequence[str] = ()
     language: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
-    max_uses: int = 1000
+    max_uses: int | None = None
     seed: int = 0
     by: str = ""
+    top: int = 0
+    exact: bool = False
 
 
 @dataclass(slots=True)
@@ -34,7 +40,8 @@ class Row:
     """One input row. `number` is its line or spreadsheet row; the rest is empty where unknown.
 
     The target is at `span`, or else is the `occurrence`-th spelling of `target`, or else is found
-    by a mark or by `word`. Offsets that may be wrong are taken only to be `near` the target.
+    by a mark or by `word`. Offsets that may be wrong are taken only to be `near` the target,
+    and `doubtful` ones are dropped where the text has no form of the word.
     """
 
     number: int
@@ -45,12 +52,15 @@ class Row:
     language: str = ""
     span: Span | None = None
     near: int | None = None
+    doubtful: bool = False
     target: str = ""
     occurrence: int = 1
-    headless: bool = False
+    headless: bool = False  # no target is sought
+    optional: bool = False  # it is a use even if no target is found
     gold: dict[str, float] = field(default_factory=dict)
     extra: dict[str, str] = field(default_factory=dict)
     part: str = ""  # the file or sheet, if there are several
+    fault: str = ""  # why the row cannot be read
 
     @property
     def written(self) -> str:
@@ -76,6 +86,7 @@ class Source:
     convention: str = "textbook"
     notes: list[str] = field(default_factory=list)
     files: Sequence[Path] = ()
+    frequencies: Mapping[str, int] = field(default_factory=dict)  # in a corpus, by word
 
 
 def split_word(word: str) -> tuple[str, str]:
@@ -92,6 +103,19 @@ def split_word(word: str) -> tuple[str, str]:
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
     """At most `most` items, evenly spaced."""
     return items[:: -(-len(items) // most) or 1]
+
+
+def too_many(name: str) -> WsiError:
+    """The refusal of an input beyond `MAX_USES` or `MAX_ROWS`."""
+    return WsiError(
+        f"{name} is beyond the limit of {MAX_USES:,} uses of one word, or {MAX_ROWS:,} rows in all."
+        " Split it, or give its texts as a corpus."
+    )
+
+
+def some(items: Sequence[str], most: int = 5) -> str:
+    """The first few items, for a message."""
+    return ", ".join(items[:most]) + (" and others" if items[most:] else "")
 
 
 def excerpt(texts: Iterable[str]) -> str:

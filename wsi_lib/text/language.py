@@ -4,9 +4,13 @@ from functools import cache
 from typing import Any
 
 from wsi_lib.errors import WsiError
+from wsi_lib.text.lemmas import is_known
+from wsi_lib.text.tokens import tokenise
 
 #: The log-likelihood by which a language must beat the expected one to take its place.
 MARGIN = 12.0
+#: Languages that a few words of a much larger neighbour are taken for. They too need the margin.
+_SMALLER = {"gl", "an", "oc", "ca", "wa", "la", "lb", "af", "fy", "nn", "fo", "mk", "be", "ht"}
 
 
 def detect(text: str, expected: str = "en") -> str:
@@ -15,9 +19,30 @@ def detect(text: str, expected: str = "en") -> str:
     >>> detect("Wir sitzen auf der Bank."), detect("seal")
     ('de', 'en')
     """
-    scores = dict(_identifier().rank(text))
+    scores = _scores(text, expected)
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] - scores.get(expected, -1e30) > MARGIN else expected
+
+
+def guess_language(text: str) -> tuple[str, list[str]]:
+    """The language of a whole input, and a note if there is too little text to be sure.
+
+    A short text is English if its words are.
+    """
+    scores = _scores(text)
+    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    if scores[best] - scores[second] > 2 * MARGIN:
+        return best, []
+    words = [word for word in tokenise(text[:2000]) if word.isalpha()]
+    english = sum(is_known(word, "en") for word in words) / max(len(words), 1)
+    if detect(text) == "en" and (english > 0.5 or len(words) < 4):
+        best = "en"
+    if best == "en" and english > 0.7:
+        return best, []
+    return best, [
+        f"There is too little text to be sure of its language. It was read as"
+        f" {language_name(best)}: if that is wrong, give --language."
+    ]
 
 
 def language_code(language: str) -> str:
@@ -39,6 +64,11 @@ def language_code(language: str) -> str:
 def language_name(code: str) -> str:
     """The English name of a language."""
     return _names().get(code, code)
+
+
+def _scores(text: str, expected: str = "en") -> dict[str, float]:
+    doubted = _SMALLER - {expected}
+    return {code: score - MARGIN * (code in doubted) for code, score in _identifier().rank(text)}
 
 
 @cache

@@ -3,11 +3,19 @@
 from functools import cache, lru_cache
 from typing import Any
 
+from wsi_lib.text.frequencies import commonest, zipf
 from wsi_lib.text.pos import UNIVERSAL
 from wsi_lib.text.tokens import fold, plain
 
 #: The languages in which `forms` lists every inflection.
 LISTED = ("en", "ru")
+#: What separates from a German verb, as in *nimmt … auf*.
+GERMAN_PARTICLES = (
+    "ab", "an", "auf", "aus", "bei", "bereit", "dar", "durch", "ein", "entgegen", "fern", "fest",
+    "fort", "frei", "her", "heran", "heraus", "herum", "hervor", "hin", "hinaus", "hinein", "hinzu",
+    "hoch", "los", "mit", "nach", "nieder", "statt", "teil", "um", "unter", "vor", "voran",
+    "voraus", "vorbei", "wahr", "weg", "weiter", "wider", "zu", "zurück", "zusammen",
+)  # fmt: skip
 
 
 @lru_cache(maxsize=1 << 18)
@@ -24,7 +32,7 @@ def lemmatise(word: str, language: str, pos: str = "") -> str:
     if language == "en":
         return _english_lemma(word.lower(), pos)
     if language == "ru":
-        return _russian().parse(word)[0].normal_form
+        return russian().parse(word)[0].normal_form
     import simplemma
 
     try:
@@ -45,7 +53,7 @@ def forms(lemma: str, language: str, pos: str = "") -> frozenset[str]:
     """
     lemma = fold(lemma)
     if language == "ru":
-        readings = [p for p in _russian().parse(lemma) if fold(p.normal_form) == lemma]
+        readings = [p for p in russian().parse(lemma) if fold(p.normal_form) == lemma]
         return frozenset({lemma, *(fold(form.word) for p in readings for form in p.lexeme)})
     if language == "en" and len(lemma) > 1:
         return frozenset({lemma, *_english_forms(lemma, pos)})
@@ -68,26 +76,42 @@ def is_form(token: str, lemma: str, language: str, pos: str = "") -> bool:
 @lru_cache(maxsize=1 << 14)
 def capital_matters(lemma: str) -> bool:
     """Whether German has one word with the capital and another without, as Essen and essen."""
+    spellings = plain(lemma).lower(), plain(lemma).capitalize()
+    return all(is_known(s, "de") and lemmatise(s, "de") == s for s in spellings if s)
+
+
+def is_known(word: str, language: str) -> bool:
+    """Whether the language's dictionary has the form."""
+    if language == "en":
+        return bool(english_lemmas(word)) or word in commonest("en", 200)  # it lacks "the"
+    if language == "ru":
+        return russian().word_is_known(word)
     import simplemma
 
-    spellings = plain(lemma).lower(), plain(lemma).capitalize()
-    return all(simplemma.is_known(s, "de") and lemmatise(s, "de") == s for s in spellings if s)
+    try:
+        return simplemma.is_known(word, {"no": "nb"}.get(language, language))
+    except ValueError:
+        return False
 
 
-def _english_lemma(word: str, pos: str) -> str:
+def english_lemmas(word: str) -> dict[str, str]:
+    """Part of speech -> lemma. Nouns and adjectives come first: building, tired.
+
+    >>> english_lemmas("saw")
+    {'n': 'saw', 'v': 'see'}
+    """
     import lemminflect
 
     found = lemminflect.getAllLemmas(word)
-    if not found:
-        # A rare word or a name: trust only a regular plural of a word that is more frequent.
-        from wsi_lib.text.frequencies import zipf
+    return {pos: found[UNIVERSAL[pos]][0] for pos in "njvr" if UNIVERSAL[pos] in found}
 
-        plural = len(word) > 3 and word[-1] == "s" and word[-2] not in "isu'"
-        return word[:-1] if plural and zipf(word[:-1], "en") > zipf(word, "en") > 0 else word
-    if lemmas := found.get(UNIVERSAL.get(pos, "")):
-        return lemmas[0]
-    # With no part of speech, a word that is itself a noun or adjective stays: building, tired.
-    return next(found[tag][0] for tag in (*("NOUN", "ADJ", "VERB"), *found) if tag in found)
+
+def _english_lemma(word: str, pos: str) -> str:
+    if found := english_lemmas(word):
+        return found.get(pos) or next(iter(found.values()))
+    # A rare word or a name: trust only a regular plural of a word that is more frequent.
+    plural = len(word) > 3 and word[-1] == "s" and word[-2] not in "isu'"
+    return word[:-1] if plural and zipf(word[:-1], "en") > zipf(word, "en") > 0 else word
 
 
 def _english_forms(lemma: str, pos: str) -> set[str]:
@@ -105,7 +129,8 @@ def _english_forms(lemma: str, pos: str) -> set[str]:
 
 
 @cache
-def _russian() -> Any:
+def russian() -> Any:
+    """The morphological analyser."""
     import pymorphy3
 
     return pymorphy3.MorphAnalyzer()

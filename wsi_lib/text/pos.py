@@ -8,7 +8,7 @@ UNIVERSAL = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}
 
 _TAGS = {
     "n": r"n|nn\w{0,2}|nouns?|subst",
-    "v": r"v|v[bv]\w{0,3}|verbs?",
+    "v": r"v|v[bvdh]\w{0,3}|verbs?",
     "j": r"j|a|jj\w?|aj\w|adj[ad]?|adjectives?",
     "r": r"r|r[br]\w?|av0|adv|adverbs?",
 }

@@ -5,6 +5,19 @@ from functools import cache
 _ENDINGS = ("'s", "'d", "'ll", "'m", "'re", "'ve")
 _NEGATED = "ca could did do does had has have is are was were wo would should must"
 
+#: Content words that the English list has.
+_CONTENT = "amount bill bottom call cry detail fill find fire front interest mill move name part"
+_CONTENT += " show side system top describe empty full serious sincere thick thin"
+
+
+def is_function_word(lemma: str, language: str) -> bool:
+    """Whether a lemma is too empty to be among the commonest words of a corpus.
+
+    >>> is_function_word("the", "en"), is_function_word("interest", "en")
+    (True, False)
+    """
+    return len(lemma) < 2 or (lemma in stop_words(language) and lemma not in _CONTENT.split())
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:

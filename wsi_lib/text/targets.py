@@ -7,17 +7,19 @@ from functools import lru_cache
 
 import regex
 
-from wsi_lib.text.lemmas import LISTED, forms, is_form, lemmatise
-from wsi_lib.text.tokens import WORD, fold
-
-Span = tuple[int, int]
+from wsi_lib.text.lemmas import GERMAN_PARTICLES, LISTED, forms, is_form, lemmatise
+from wsi_lib.text.tokens import WORD, Span, fold
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]")
 _MOST_BETWEEN = 3  # words inside a split phrase, as in "gave the whole thing up"
 _NEGATION = re.compile(r"(?<=n)['’]t\b", re.IGNORECASE)  # "won't" is no form of win
-_SEPARABLE = re.compile(
-    r"(ab|an|auf|aus|bei|ein|fest|her|hin|los|mit|nach|um|vor|weg|zurück|zusammen|zu)(\w{3,}n)"
-)
+_SEPARABLE = re.compile(rf"({'|'.join(sorted(GERMAN_PARTICLES, reverse=True))})(\w{{2,}}n)")
+# An English verb, its object and its particle: "gave it up", "gave the plan up", but not "gave
+# money to prop up" or "gave a talk up the hill".
+_PARTICLE = re.compile(r"\w+ (?:up|down|out|off|away|back|in|on|over|around|apart|aside|together)")
+_PRONOUN = re.compile(r"(?:it|them|him|her|me|us|you|this|that|\w+sel(?:f|ves))(?: all)?")
+_NO_OBJECT = re.compile(r"\b(?:to|and|or|but|of|in|on|at|for|with|by|from|as|is|was|are|were)\b")
+_PREPOSITION = re.compile(r"(?:in|on|over|around) \w|\w+ (?:the|an?|his|her|its|their|my|our)\b")
 _MARK = re.compile(
     r"<(?P<name>\w{1,20})(?: [^<>]{0,200})?>(?P<tag>[^<>]{1,80})</(?P=name)>"
     r"|\[(?P<label>\w{1,20})\](?P<labelled>[^\[\]]{1,80})\[/(?P=label)\]"
@@ -31,10 +33,12 @@ _MARK = re.compile(
 
 def find_targets(text: str, lemma: str, language: str, pos: str = "") -> Iterator[Span]:
     """Every form of `lemma` (a word or a phrase) in `text`, from left to right."""
-    if _is_literal(lemma):
+    if is_literal(lemma):
         return (found.span() for found in re.finditer(re.escape(lemma), text, re.IGNORECASE))
     pos = pos if WORD.fullmatch(lemma) else ""
-    return _phrases(text, lemma, lambda token, part: is_form(token, part, language, pos), 0)
+    between = _MOST_BETWEEN if language == "en" and _PARTICLE.fullmatch(lemma) else 0
+    spans = _phrases(text, lemma, lambda token, part: is_form(token, part, language, pos), between)
+    return (span for span in spans if not between or _is_phrasal(text, span))
 
 
 def find_target(text: str, lemma: str, language: str, pos: str = "") -> Span | None:
@@ -48,7 +52,7 @@ def find_target(text: str, lemma: str, language: str, pos: str = "") -> Span | N
     >>> find_target("She gave it up.", "give up", "en")
     (4, 14)
     """
-    if (span := next(find_targets(text, lemma, language, pos), None)) or _is_literal(lemma):
+    if (span := next(find_targets(text, lemma, language, pos), None)) or is_literal(lemma):
         return span
 
     def resembles(token: str, part: str) -> bool:
@@ -73,13 +77,15 @@ def spotter(words: Mapping[str, tuple[str, str]], language: str) -> Callable[[st
     >>> spotter({"mouse.n": ("mouse", "n"), "give up": ("give up", "")}, "en")("Mice gave way.")
     ['mouse.n', 'give up']
     """
-    literal = {word: lemma.split()[0] for word, (lemma, _) in words.items() if _is_literal(lemma)}
+    literal = {word: lemma.split()[0] for word, (lemma, _) in words.items() if is_literal(lemma)}
     index = defaultdict(list)
     for word, (lemma, pos) in words.items():
         if word not in literal:
             first, *rest = WORD.findall(lemma)
             for form in forms(first, language, "" if rest else pos):
                 index[form].append(word)
+            if language == "de" and (parts := _SEPARABLE.fullmatch(lemma)):
+                index[fold(parts[2])].append(word)
 
     def spot(text: str) -> list[str]:
         tokens = WORD.findall(text)
@@ -133,11 +139,20 @@ def occurrence(text: str, span: Span | None) -> int:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_literal(lemma: str) -> bool:
+def is_literal(lemma: str) -> bool:
     """Whether it is sought as it stands: Chinese has no spaces to cut at, and C++ is no word."""
     words = list(WORD.finditer(lemma))
     is_words = words and (words[0].start(), words[-1].end()) == (0, len(lemma))
     return not is_words or bool(_UNSPACED.search(lemma))
+
+
+def _is_phrasal(text: str, span: Span) -> bool:
+    """Whether the verb and particle are side by side, or have only an object between them."""
+    _, *between, particle = WORD.findall(text[slice(*span)].lower())
+    if not between or _PRONOUN.fullmatch(" ".join(between)):
+        return True
+    governs = _PREPOSITION.match(text, span[1] - len(particle))
+    return not governs and not _NO_OBJECT.search(" ".join(between))
 
 
 def _phrases(

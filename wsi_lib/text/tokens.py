@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+Span = tuple[int, int]
+
 #: A run of letters and digits. Accents and soft hyphens, which `\w` would break at, are part of it.
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\xad]*")
 _TOKEN = regex.compile(rf"{WORD.pattern}(?:'{WORD.pattern})*")

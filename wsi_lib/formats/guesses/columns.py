@@ -17,8 +17,8 @@ NAMES = {
         " leftcontext, linker kontext, левый контекст",
         "right": "right, right context, context after, context right, after, post, rcontext,"
         " rightcontext, rechter kontext, правый контекст",
-        "word": "lemma, headword, head word, target lemma, lexeme, word, target word, query, term,"
-        " entry, item, lexelt, wort, stichwort, mot, lemme, palabra, lema, лемма, слово",
+        "word": "lemma, headword, head word, target lemma, lexeme, word, target word, lexelt, wort,"
+        " stichwort, mot, lemme, palabra, lema, лемма, слово, query, term, entry, item",
         "target": "target, kwic, node, query item, hit, keyword, key word, match, token, form,"
         " word form, wordform, node word, center, centre, search term, treffer, word, target word",
         "id": "id, context id, identifier, instance id, use id, usage id, sentence id, example id",
@@ -26,8 +26,8 @@ NAMES = {
         " senseid, sense key, sense label, sense number, label, meaning, bedeutung, значение",
         "pos": "pos, part of speech, target pos, upos, word class, wortart",
         "language": "language, lang, sprache, язык",
-        "offsets": "position, target position, indexes target token, offset, span, target span,"
-        " target index, target idx, token index, word index, target id",
+        "offsets": "position, target position, indexes target token, indices target token, offset,"
+        " span, target span, target index, target idx, token index, word index, target id",
         "start": "start, target start, token start, char start, start char, start offset, begin",
         "end": "end, target end, token end, char end, end char, end offset",
         "title": "title",
@@ -43,16 +43,19 @@ Roles = dict[str, int]
 def find_roles(header: Sequence[str], chosen: Mapping[str, str]) -> Roles:
     """Role -> column, or nothing if `header` is not a header. `chosen` names columns by role.
 
+    A role that is chosen with an empty name goes to no column.
+
     >>> find_roles(["Lemma ", "Sentences", "Notes"], {})
     {'text': 1, 'word': 0}
     """
     names = [_simple(cell) for cell in header]
-    if any(_simple(name) not in names for name in chosen.values()):
+    if any(_simple(name) not in names for name in chosen.values() if name):
         return {}
     typed = [cell.strip() for cell in header]
     roles = {
         role: typed.index(name) if name in typed else names.index(_simple(name))
         for role, name in chosen.items()
+        if name
     }
     companions = ({"confidence"}, {"id", "word", "target", "text"}, {"target", "label"})
     ours = "sense" in names and any(others <= set(names) for others in companions)
@@ -60,7 +63,7 @@ def find_roles(header: Sequence[str], chosen: Mapping[str, str]) -> Roles:
     wanted |= {role: known for role, known in NAMES.items() if role not in wanted}
     for role, known in wanted.items():
         free = (at for at in columns_named(header, known) if at not in roles.values())
-        if role not in roles and (place := next(free, None)) is not None:
+        if role not in chosen and (place := next(free, None)) is not None:
             roles[role] = place
     return _consistent(roles, names, ours or "text" in chosen)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from statistics import fmean
 
+from wsi_lib.errors import WsiError
 from wsi_lib.formats.guesses.columns import Roles, find_roles
 from wsi_lib.text.tokens import WORD, fold
 
@@ -14,6 +15,16 @@ from wsi_lib.text.tokens import WORD, fold
 HEADER_ROWS = 50
 
 Record = tuple[int, list[str]]  # a row's number as the user counts, and its cells
+
+
+_RULE = re.compile(r"[\s\x1a]*|[\s:]*(?:[-=]{3}[-=\s:]*)")  # an empty row, or a line across
+
+
+class Faulty(list[str]):
+    """The cells of a row that cannot be read: none, but its raw `text` and the `reason`."""
+
+    def __init__(self, text: str, reason: str) -> None:
+        self.text, self.reason = text, reason
 
 
 @dataclass
@@ -39,7 +50,7 @@ class Grid:
             (number, cells)
             for number, cells in records
             if (number > self.top or self._is_use(cells))
-            and WORD.search("".join(cells))
+            and (isinstance(cells, Faulty) or not _RULE.fullmatch("".join(cells)))
             and cells != self.header
         ]
         widest = max((len(cells) for _, cells in self.records), default=0)
@@ -85,21 +96,40 @@ def guess_columns(records: Sequence[Record]) -> Grid | None:
         return None
     columns = list(zip(*(cells for _, cells in body), strict=False))
     sizes = [fmean(len(cell.split()) for cell in column) for column in columns]
-    text, *others = sorted(range(len(sizes)), key=lambda at: -sizes[at])
+    text = sizes.index(max(sizes))
     long = [at for at, size in enumerate(sizes) if size >= max(1.5, sizes[text] / 5)]
     if between := [at + 1 for at in long if at + 2 in long and 0 < sizes[at + 1] < sizes[at]]:
-        roles = {"left": between[0] - 1, "target": between[0], "right": between[0] + 1}
+        hit = max(between, key=lambda at: _like_contexts(columns[at - 1], columns[at + 1]))
+        roles = {"left": hit - 1, "target": hit, "right": hit + 1}
     elif after := [at for at in long if at - 1 in long and _begin_alike(columns[at])]:
         roles = {"left": after[0] - 1, "right": after[0]}  # the target opens the right context
     elif sizes[text] > 3:
-        words = [at for at in others if sizes[at] < 3 and occur(columns[at], columns[text])]
-        roles = {"text": text, "word": words[0]} if words else {"text": text}
+        roles = _word_and_text(columns, sizes)
     else:
         return None
     names = {at: role for role, at in roles.items()}
     return Grid(
         [names.get(at, "") for at in range(len(sizes))], roles, body[0][0] - 1, headed=False
     )
+
+
+def _word_and_text(columns: Sequence[Sequence[str]], sizes: list[float]) -> Roles:
+    long = [at for at, size in enumerate(sizes) if size > max(3, 0.6 * max(sizes))]
+    short = [at for at, size in enumerate(sizes) if size < 3]
+    fits = [{"text": t, "word": w} for t in long for w in short if occur(columns[w], columns[t])]
+    if len(texts := sorted({roles["text"] for roles in fits}) or long) > 1:
+        raise WsiError(
+            f"There is no header, and columns {texts[0] + 1} and {texts[1] + 1} both hold"
+            " sentences, as in WiC's pairs.\n"
+            "Give each use a row, or add a header and --column text=NAME."
+        )
+    return fits[0] if fits else {"text": texts[0]}
+
+
+def _like_contexts(lefts: Sequence[str], rights: Sequence[str]) -> float:
+    """Contexts differ from row to row and go on in lower case. Titles and authors do neither."""
+    varied = (len(set(lefts)) + len(set(rights))) / len(lefts)
+    return round(varied + 2 * fmean(not right.strip()[:1].isupper() for right in rights), 1)
 
 
 def _is_sentence(cell: str) -> bool:
@@ -119,9 +149,10 @@ def _begin_alike(cells: Sequence[str]) -> bool:
 
 def occur(words: Sequence[str], texts: Sequence[str]) -> bool:
     """Whether most of `words` begin like a word of the text beside them."""
-    starts = (fold(word.strip())[:3] for word in words)
-    found = (
-        len(start) > 1 and any(fold(token).startswith(start) for token in WORD.findall(text))
-        for start, text in zip(starts, texts, strict=True)
-    )
-    return sum(found) > 0.7 * len(words)
+    return sum(map(begins_a_word, words, texts)) > 0.7 * len(words)
+
+
+def begins_a_word(word: str, text: str) -> bool:
+    """Whether a word of `text` has the first three letters of `word`."""
+    start = fold(word.strip())[:3]
+    return len(start) > 1 and any(fold(token).startswith(start) for token in WORD.findall(text))

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import islice
 
@@ -18,52 +19,54 @@ from wsi_lib.text.tokens import WORD, fold, plain
 Rows = dict[int, Row]  # by position in the input
 
 
-def name_rows(rows: Sequence[Row], words: Sequence[str], language: str, name: str) -> None:
-    """Give a word to rows that name none: one that was asked for, or that of their target."""
-    if not (unnamed := [row for row in rows if not row.word]):
+def name_rows(rows: list[Row], words: Sequence[str], language: str, name: str) -> None:
+    """Give a word to rows that name none: one that was asked for, or that of their target.
+
+    A text that holds several of the words, and marks none, becomes a row for each.
+    """
+    if not (unnamed := [row for row in rows if not row.word and not row.fault]):
         return
-    words = words or list({row.word: None for row in rows if row.word})
+    guessed: list[str] = []
     if not words:
-        _use_marks(unnamed)
-        if 2 * sum(bool(row.written) for row in unnamed) < len(unnamed):
+        words = list({row.word: None for row in rows if row.word})
+        naming = {row.part for row in rows if row.word}  # each file has its own header
+        _use_marks(silent := [row for row in unnamed if row.part not in naming])
+        if not words and 2 * sum(bool(row.written) for row in silent) < len(silent):
             raise WsiError(f"{name} does not say which word to look at. Name it with --word.")
-    guessed = () if words else _lemmas((row.written for row in unnamed), language)
-    lemmas = {word: split_word(word) for word in words} | {word: (word, "") for word in guessed}
+        guessed = _lemmas((row.written for row in silent), language)
+    lemmas = {word: split_word(word) for word in words}
+    lemmas |= {word: (word, "") for word in guessed if word not in lemmas}
     spot, rank = spotter(lemmas, language), {word: at for at, word in enumerate(lemmas)}
 
     @cache
-    def word_in(text: str) -> str:
+    def words_in(text: str) -> list[str]:
         likely = sorted(set(spot(text)), key=rank.__getitem__)
-        exact = (word for word in likely if any(find_targets(text, lemmas[word][0], language)))
+        exact = [word for word in likely if any(find_targets(text, lemmas[word][0], language))]
         loose = (w for w in likely or words[:20] if find_target(text, lemmas[w][0], language))
-        return next(exact, "") or next(loose, "")
+        return exact or list(islice(loose, 1))
 
+    others: dict[int, list[str]] = {}
     for row in unnamed:
         if row.written:
-            row.word = word_in(row.written)
+            row.word = next(iter(words_in(row.written)), "")
             inner = row.word and find_target(row.written, lemmas[row.word][0], language)
             if row.span and inner:  # the hit "river bank," for the word bank
                 row.span = row.span[0] + inner[0], row.span[0] + inner[1]
-            elif row.near is not None and len(words) == 1:  # offsets that missed
-                row.word = words[0]
-        elif len(words) == 1:
-            row.word = words[0]
+            elif row.near is not None and len(lemmas) == 1:  # offsets that missed
+                row.word = next(iter(lemmas))
+        elif len(lemmas) == 1:
+            row.word = next(iter(lemmas))
         else:
-            row.word = next(filter(None, map(word_in, [*marked(row.text), row.text])), "")
-
-
-def join_forms(rows: Sequence[Row], language: str) -> list[str]:
-    """Put `banks` under `bank` if every row's word is its target as written, and say so."""
-    words = {fold(row.word): row.word for row in rows if row.word}
-    verbatim = (not row.written and row.word in WORD.findall(row.text) for row in rows if row.text)
-    if len(words) < 2 or not all(verbatim):
-        return []
-    lemmas = {key: fold(lemmatise(word, language)) for key, word in words.items()}
-    joined = {key: words[lemma] for key, lemma in lemmas.items() if lemma != key and lemma in words}
-    for row in rows:
-        row.word = joined.get(fold(row.word), row.word)
-    notes = (f"Forms were put under their lemma: {a!r} under {b!r}." for a, b in joined.items())
-    return list(islice(notes, 1))
+            in_marks = [word for inside in marked(row.text) for word in words_in(inside)]
+            found = {lemmas[word][0]: word for word in reversed(in_marks[:1] or words_in(row.text))}
+            row.word, *others[id(row)] = list(reversed(found.values())) or [""]
+    if any(others.values()):
+        numbered = [replace(row, id=row.id or str(at)) for at, row in enumerate(rows, 1)]
+        rows[:] = [
+            replace(copy, word=word)
+            for row, copy in zip(rows, numbered, strict=True)
+            for word in [row.word, *others.get(id(row), ())]
+        ]
 
 
 @lru_cache(maxsize=1 << 12)

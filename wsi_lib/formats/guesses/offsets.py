@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 
-from wsi_lib.formats.rows import Row, spread
-from wsi_lib.text.targets import Span, is_whole
-from wsi_lib.text.tokens import WORD, fold
+from wsi_lib.formats.rows import Row, split_word, spread
+from wsi_lib.text.targets import is_whole
+from wsi_lib.text.tokens import WORD, Span, fold
 
 
 def _bytes(text: str, start: int, end: int) -> Span:
@@ -43,35 +44,38 @@ CONVENTIONS: dict[str, Callable[[str, int, int], Span]] = {
 
 
 def place_by_offsets(rows: Sequence[Row], cells: Sequence[str]) -> list[str]:
-    """Set each row's span from the first offsets in its cell, and say how they were read."""
+    """Set each row's span from the first offsets in its cell, and say how they were read.
+
+    A range that holds whole words is trusted, however the word is spelled there. A single number
+    may be anything, so it must point at the word. Nothing is said if the numbers are no offsets.
+    """
     given = []
     for row, cell in zip(rows, cells, strict=True):
         if numbers := [int(n) for n in re.findall(r"(?<![\d.])[0-9]{1,9}", cell)[:2]]:
             given.append((row, numbers[0], numbers[-1]))
     sample = spread(given, 200)
+    single = all(a == b for _, a, b in sample)
     fits = {
         name: _agreement([(row, read(row.text, a, b)) for row, a, b in sample])
         for name, read in CONVENTIONS.items()
     }
     best = max(fits, key=fits.__getitem__)
-    # Numbers that seldom point at the word are something else, such as places in a corpus.
-    trusted = fits[best] >= len(sample)
+    if not given or fits[best] < (1.5 if single else 0.8) * len(sample):
+        return []
     misfits = []
     for row, a, b in given:
         span = CONVENTIONS[best](row.text, a, b)
-        if trusted and is_whole(row.text, span):
+        if is_whole(row.text, span):
             row.span = span
         else:
             misfits.append(row.number)
-        if trusted and not (_is_words(row.text, span) and _begins(row, span) == _expected(row)):
-            row.near = span[0]
-    notes = [f"Offsets were read as {best}."] if len(misfits) < len(given) else []
-    if misfits:
-        notes.append(
-            f"The offsets of {len(misfits):,} of the rows (the first is row {misfits[0]}) do not"
-            " fit their text, so the target was looked for by its lemma."
-        )
-    return notes
+        if not (_is_words(row.text, span) and _is_alike(row, span)):
+            row.near, row.doubtful = span[0], single
+    return [f"Offsets were read as {best}."] + [
+        f"The offsets of {len(misfits):,} of the rows (the first is row {first}) do not fit their"
+        " text, so the target was looked for by its lemma."
+        for first in misfits[:1]
+    ]
 
 
 def _agreement(placed: Sequence[tuple[Row, Span]]) -> int:
@@ -89,6 +93,12 @@ def _is_words(text: str, span: Span) -> bool:
     if not is_whole(text, span):
         return False
     return text[span[0]].isalnum() and bool(WORD.fullmatch("a" + text[span[1] - 1]))
+
+
+def _is_alike(row: Row, span: Span) -> bool:
+    """Whether the span could be the row's word, perhaps in an old spelling: vse for use."""
+    written, word = fold(row.text[slice(*span)]), fold(row.target or split_word(row.word)[0])
+    return written[:2] == word[:2] or SequenceMatcher(None, written, word).ratio() > 0.6
 
 
 def _begins(row: Row, span: Span) -> str:

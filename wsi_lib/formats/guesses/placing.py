@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from wsi_lib.formats.rows import Row
-from wsi_lib.text.targets import Span, find_target, find_targets, is_whole, spellings, unmark
-from wsi_lib.text.tokens import WORD, fold
+from wsi_lib.text.targets import find_target, find_targets, is_whole, spellings, unmark
+from wsi_lib.text.tokens import WORD, Span, fold
 
 Measure = Callable[[str, Span], int]
 
@@ -23,7 +23,12 @@ def place(rows: Iterable[Row], lemma: str, language: str, pos: str) -> list[Row]
     """
     searched = []
     for row in rows:
-        if row.headless or (row.span and row.near is None) or _is_given(row, lemma, language):
+        if (
+            row.headless
+            or row.fault
+            or (row.span and row.near is None)
+            or _is_given(row, lemma, language)
+        ):
             continue
         spans = list(find_targets(row.text, lemma, language, pos))
         spans = spans or list(filter(None, [find_target(row.text, lemma, language, pos)]))
@@ -71,7 +76,8 @@ def _is_given(row: Row, lemma: str, language: str) -> bool:
 def _correct(row: Row, spans: list[Span], lemma: str, language: str) -> None:
     """Move doubtful offsets to the nearest form, unless they hold the target after all."""
     if not (row.span and (row.written == row.target or _is_all(row.written, lemma, language))):
-        row.span = min(spans, key=lambda span: abs(span[0] - (row.near or 0)), default=row.span)
+        given = None if row.doubtful else row.span
+        row.span = min(spans, key=lambda span: abs(span[0] - (row.near or 0)), default=given)
 
 
 def _unmark(row: Row, accept: Callable[..., object]) -> bool:

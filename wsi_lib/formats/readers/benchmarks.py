@@ -3,13 +3,16 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from wsi_lib.formats.corpora.collecting import read_corpus
+from wsi_lib.formats.corpora.stream import read_sentences
 from wsi_lib.formats.files import read_bytes, read_text
 from wsi_lib.formats.readers.senseval import read_xml
-from wsi_lib.formats.rows import Row, Source
+from wsi_lib.formats.rows import MAX_USES, Request, Row, Source
 from wsi_lib.formats.writers.keys import read_key
 from wsi_lib.text.tokens import fold
 
@@ -52,6 +55,14 @@ def read_usage_graphs(files: Sequence[Path], quoted: bool = False) -> Source:
         rows.append(row)
     add_clusters(rows, [file for file in files if file.match("clusters/opt/*")])
     return Source(rows)
+
+
+def read_treebank(files: Sequence[Path], language: str, n: int = 200) -> Source:
+    """Every use of the `n` lemmas that are most often a noun, verb, adjective or adverb."""
+    sentences = read_sentences(files, language)
+    counts = Counter(it.lemma for s in sentences for _, it, _ in s.tokens if it.pos and it.content)
+    words = [lemma for lemma, _ in counts.most_common(n)]
+    return read_corpus(files, Request(words, language, max_uses=MAX_USES))
 
 
 def add_clusters(rows: Sequence[Row], files: Sequence[Path]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import io
 import json
+import re
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.files import MAX_BYTES, read_bytes, too_large
 from wsi_lib.formats.guesses.columns import NAMES, columns_named
-from wsi_lib.formats.guesses.grids import Record
+from wsi_lib.formats.guesses.gold import format_gold
+from wsi_lib.formats.guesses.grids import Faulty, Record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,17 +56,26 @@ def json_records(text: str, name: str) -> list[Record]:
     values, end, line = [], 0, 1
     # Numbers stay as typed: the id 1.10 is not 1.1.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
-    last = 0
+    last, faults = 0, []
     while (start := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
         line, last = line + text.count("\n", last, start), start
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            raise WsiError(f"{name}, line {getattr(error, 'lineno', line)} is not JSON.") from error
+            end = len(text) if (stop := text.find("\n", start)) < 0 else stop
+            value = Faulty(text[start:end], "it is not JSON")
+            faults.append(getattr(error, "lineno", line))
+            # One bad line of JSON Lines costs that line. A document is sound or it is not.
+            if len(faults) > 100 or value.text.strip() == "{" or value.text[0] == "[":
+                break
         values.append((line, value))
+    if faults and (end < len(text.rstrip()) or 2 * len(faults) >= len(values)):
+        raise WsiError(f"{name}, line {faults[0]} is not JSON.")
     if len(values) == 1:
         values = list(enumerate(_items(values[0][1]), 1))
-    return object_records(values, name)
+    bad = [(number, value) for number, value in values if isinstance(value, Faulty)]
+    good = object_records([pair for pair in values if not isinstance(pair[1], Faulty)], name)
+    return sorted(good + bad, key=lambda record: record[0])
 
 
 def object_records(numbered: Sequence[tuple[int, Any]], name: str) -> list[Record]:
@@ -143,7 +154,9 @@ def _records(keys: list[Any], rows: list[tuple[int, list[Any]]]) -> list[Record]
     for at in columns_named(header, NAMES["gold"]):  # a list of senses, unlike one of tokens
         for _, cells in rows:
             if isinstance(cells[at], list | tuple):
-                cells[at] = dict.fromkeys(map(_text, cells[at]), 1)
+                cells[at] = format_gold(dict.fromkeys(map(_text, cells[at]), 1))
+            elif isinstance(cells[at], dict) and len(cells[at]) == 1:  # a weight, even if whole
+                cells[at] = re.sub(r"(?<=/)\d+$", r"\g<0>.0", _text(cells[at]))
     return [(0, header), *((number, list(map(_text, cells))) for number, cells in rows)]
 
 

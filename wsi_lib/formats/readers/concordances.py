@@ -13,6 +13,7 @@ from wsi_lib.text.tokens import WORD
 
 _STRUCTURE = re.compile(r" ?<g/> ?|((?:\s*</?(?:s|p|u|doc|text)(?: [^<>]{0,500})?/?>)+\s*)")
 _REFERENCE = re.compile(r" {0,20}(?:\w{0,9}#\d+|\(?\d+[.):]|[-*•])\s")
+_SHOWN = re.compile(r"\s*(?:<\w+ [^<>]*>\s*)+: ")  # CQP's structures: <text_id a0>:
 _SPACED_TAG = re.compile(r" (?=/[^\s/])")
 
 
@@ -26,7 +27,12 @@ def read_lines(lines: Sequence[str]) -> Source:
     if len(found) > max(1, 0.8 * len(source.rows)):
         for row, start in found:
             row.text, row.extra = row.text[start.end() :], {"reference": start[0].strip()}
+    for row in source.rows:
+        if shown := _SHOWN.match(row.text):
+            row.text = row.text[shown.end() :]
+            row.extra |= dict(re.findall(r"<(\w+) ([^<>]*)>", shown[0]))
     clean(source)
+    source.notes.append("Read as a list, with one use in each line.")
     return source
 
 
@@ -77,6 +83,14 @@ def tag_pattern(texts: Sequence[str], alone: bool = False) -> re.Pattern[str] | 
     >>> tag_pattern(["The/DT bank/NN ./."]).sub("", "1/2/CD banks/NNS")
     '1/2 banks'
     """
+    mark, depth = tag_mark(texts, alone)
+    tag = rf"{re.escape(mark)}[^\s{re.escape(mark)}<>\]]+"
+    spaced = " ?" * (mark == "/")
+    return re.compile(rf"(?:{spaced}{tag}){{1,{depth}}}(?=[\s<>\]]|$)") if mark else None
+
+
+def tag_mark(texts: Sequence[str], alone: bool = False) -> tuple[str, int]:
+    """The character that joins tags to nearly every word, if any, and how many tags each has."""
     cut = (_SPACED_TAG.sub("", _without_structure(text[:500])) for text in texts)
     words = [token for text in cut for token in text.split() if WORD.match(token)]
     for mark in "/_|":
@@ -84,10 +98,8 @@ def tag_pattern(texts: Sequence[str], alone: bool = False) -> re.Pattern[str] | 
         if alone and mark == "_":  # which also joins the words of a phrase
             tagged = [word for word in tagged if not re.search(r"_[a-z]+$", word)]
         if len(tagged) > 0.8 * len(words):
-            depth = Counter(word.count(mark) for word in tagged).most_common(1)[0][0]
-            tag = rf"{re.escape(mark)}[^\s{re.escape(mark)}<>\]]+"
-            return re.compile(rf"(?:{' ?' * (mark == '/')}{tag}){{1,{depth}}}(?=[\s<>\]]|$)")
-    return None
+            return mark, Counter(word.count(mark) for word in tagged).most_common(1)[0][0]
+    return "", 0
 
 
 def unescape(text: str) -> str:

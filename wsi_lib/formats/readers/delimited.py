@@ -2,15 +2,25 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
-from wsi_lib.errors import WsiError
-from wsi_lib.formats.files import MAX_BYTES
-from wsi_lib.formats.guesses.grids import HEADER_ROWS, Grid, Record, find_header, guess_columns
+from wsi_lib.formats import files
+from wsi_lib.formats.guesses.grids import (
+    HEADER_ROWS,
+    Faulty,
+    Grid,
+    Record,
+    find_header,
+    guess_columns,
+)
+from wsi_lib.formats.rows import MAX_ROWS, MAX_USES, too_many
 
 _DELIMITERS = ",;\t|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"|"(?:[^"\\]|\\.)*+"')
+_PHRASE = re.compile(r"\w \w")
 _MOST_LINES = 1000  # in one quoted cell
 
 
@@ -34,11 +44,26 @@ def sniff(head: Sequence[str], columns: Mapping[str, str], prose: bool) -> tuple
         grid = None if punctuation else guess_columns(records)
         if grid and len(grid.header) > 1:
             return grid, delimiter
-    grid = None if prose else guess_columns([(n, [line]) for n, line in enumerate(head, 1)])
+    if prose or 2 * sum("\t" in line for line in head) > len(head):
+        return None
+    grid = guess_columns([(n, [line]) for n, line in enumerate(head, 1)])
     return (grid, "\n") if grid and len(head[grid.top].split()) > 3 else None
 
 
-def read_delimited(text: str, grid: Grid, delimiter: str, name: str) -> Grid:
+def check_size(path: Path, table: tuple[Grid, str] | None = None) -> None:
+    """Refuse a file as soon as it passes a limit, before its rows take any memory."""
+    at, delimiter = (table[0].roles.get("word"), table[1]) if table else (None, "")
+    counts: Counter[str] = Counter()
+    for number, line in enumerate(filter(str.strip, files.lines(path))):
+        if at is not None and (word := "".join(line.split(delimiter, at + 1)[at : at + 1])).strip():
+            counts[word] += 1
+            if counts[word] > MAX_USES:
+                raise too_many(path.name)
+        if number > MAX_ROWS:
+            raise too_many(path.name)
+
+
+def read_delimited(text: str, grid: Grid, delimiter: str) -> Grid:
     """Fill the grid that `sniff` gave. Rows are numbered as in a spreadsheet."""
     lines, width = text.split("\n"), len(grid.header)
     spaced = grid.headed and f"{delimiter} " in "".join(lines[grid.top - 1 : grid.top])
@@ -46,13 +71,13 @@ def read_delimited(text: str, grid: Grid, delimiter: str, name: str) -> Grid:
     if delimiter in "\t|" and _is_unquoted(lines, delimiter, width):
         rows = [(line.split(delimiter), line) for line in lines]
     else:
-        rows = list(_quoted(lines, delimiter, spaced))
+        rows = list(_quoted(lines, delimiter, spaced, width))
     if _has_row_names(rows, width):
         grid.header, width = ["", *grid.header], width + 1
         grid.roles = {role: at + 1 for role, at in grid.roles.items()}
     grid.delimited = True
     below = [
-        (n, _overflow(cells, line, delimiter, grid, f"{name}, row {n}") if cells[width:] else cells)
+        (n, _overflow(cells, line, delimiter, grid) if cells[width:] else cells)
         for n, (cells, line) in enumerate(rows, grid.top + 1)
     ]
     return grid.filled(above + below)
@@ -62,19 +87,21 @@ def _by_line(lines: Sequence[str], delimiter: str) -> list[Record]:
     return [(n, next(_quoted([line], delimiter, True))[0]) for n, line in enumerate(lines, 1)]
 
 
-def _quoted(lines: Sequence[str], delimiter: str, spaced: bool) -> Iterator[tuple[list[str], str]]:
+def _quoted(
+    lines: Sequence[str], delimiter: str, spaced: bool, width: int = 0
+) -> Iterator[tuple[list[str], str]]:
     """Each record's cells and first line. Quotes that break the rules of CSV are text."""
-    csv.field_size_limit(MAX_BYTES)
+    csv.field_size_limit(files.MAX_BYTES)
     at = 0
     while at < len(lines):
-        parsed = _parse(lines, at, delimiter, spaced) if '"' in lines[at] else None
+        parsed = _parse(lines, at, delimiter, spaced, width) if '"' in lines[at] else None
         cells, length = parsed or (lines[at].split(delimiter), 1)
         yield cells, lines[at]
         at += length
 
 
 def _parse(
-    lines: Sequence[str], at: int, delimiter: str, spaced: bool
+    lines: Sequence[str], at: int, delimiter: str, spaced: bool, width: int
 ) -> tuple[list[str], int] | None:
     """The record that begins at a line and its number of lines, if its quotes follow the rules."""
     separator = delimiter.replace("\n", "\0")  # a single column
@@ -85,11 +112,11 @@ def _parse(
         )
         with suppress(csv.Error):
             cells = next(reader)
-            inner = [line for line in lines[at + 1 : at + reader.line_num] if line.strip()]
+            taken = [line for line in lines[at : at + reader.line_num] if line.strip()]
             # An unmatched quote must not swallow the rows up to the next one.
-            lead = lines[at].partition('"')[0].count(delimiter) if inner else 0
-            row = rf"(?:\w[\w .#-]{{0,40}}[{delimiter}](?! )){{{lead}}}.*\w\s\w"
-            if not (lead and all(re.match(row, line) for line in inner)):
+            cut = re.escape(delimiter) + ("" if spaced or delimiter == "\t" else "(?! )")
+            are_rows = (len(re.split(cut, it)) == width > 1 and _PHRASE.search(it) for it in taken)
+            if len(taken) < 2 or not all(are_rows):
                 return cells, reader.line_num
     return None
 
@@ -107,7 +134,7 @@ def _has_row_names(rows: Sequence[tuple[list[str], str]], width: int) -> bool:
     return bool(filled) and all(len(c) == width + 1 and c[0].isdigit() and c[-1] for c in filled)
 
 
-def _overflow(cells: list[str], line: str, delimiter: str, grid: Grid, where: str) -> list[str]:
+def _overflow(cells: list[str], line: str, delimiter: str, grid: Grid) -> list[str]:
     """A row with more cells than the header, which is clear only if they are pieces of the text."""
     width, at = len(grid.header), grid.roles.get("text", len(cells))
     typed = line.split(delimiter)
@@ -121,8 +148,6 @@ def _overflow(cells: list[str], line: str, delimiter: str, grid: Grid, where: st
     if end > at + 1:
         cells = [*cells[:at], delimiter.join(typed[at:end]), *cells[end:]]
     if "".join(cells[width:]).strip():
-        raise WsiError(
-            f"{where} has {len(cells)} cells, but the header has {width}."
-            f" Name every column, and put double quotes around any text that holds {delimiter!r}."
-        )
+        advice = f"put double quotes around a text that holds {delimiter!r}"
+        return Faulty(line, f"it has {len(cells)} cells, but the header has {width}: {advice}")
     return cells[:width]

@@ -13,16 +13,17 @@ from wsi_lib.errors import WsiError
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.formats.guesses.offsets import place_by_offsets
 from wsi_lib.formats.readers import concordances
-from wsi_lib.formats.rows import Row, Source, coarse_pos, split_word
+from wsi_lib.formats.rows import Row, Source, split_word
 from wsi_lib.text.language import language_code
+from wsi_lib.text.pos import coarse_pos
 from wsi_lib.text.targets import Span, find_target
 
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(&(?!#\w+;)(?:\w{1,30};)?)", re.DOTALL)
 
 
 def read_xml(text: str, name: str) -> Source:
-    """The instances in an XML file, numbered from 1. No DTD is read and none of its entities."""
-    root = _parse(text.strip(), name)
+    """The instances in an XML file, numbered from 1."""
+    root = parse_xml(text, name)
     if root.find(".//instance//context") is not None:
         source = Source(list(_senseval2(root)))
     elif root.find(".//instance[@tokenStart]") is not None:
@@ -34,7 +35,7 @@ def read_xml(text: str, name: str) -> Source:
     elif word := re.fullmatch(r"(.+\.[nvj])(?:\.test|\.train)?", root.tag):
         source = Source([_semeval2010(instance, word[1]) for instance in root])
     else:
-        raise WsiError(f"{name} is not Senseval-2, SemEval or concordance XML.")
+        raise WsiError(f"{name} is not Senseval-2, SemEval, TEI or concordance XML.")
     concordances.clean(source)
     for number, row in enumerate(source.rows, 1):
         row.number = number
@@ -43,10 +44,11 @@ def read_xml(text: str, name: str) -> Source:
     return source
 
 
-def _parse(text: str, name: str) -> Element:
+def parse_xml(text: str, name: str) -> Element:
+    """The root element. No DTD is read and none of its entities."""
     try:
         # Senseval's files have bare ampersands, and HTML's entities such as &eacute;.
-        return fromstring(_AMPERSAND.sub(_reference, text))
+        return fromstring(_AMPERSAND.sub(_reference, text.strip()))
     except DefusedXmlException as error:
         raise WsiError(f"{name} declares entities, which are not expanded. Remove them.") from error
     except ParseError as error:

@@ -2,37 +2,57 @@
 
 import re
 from collections.abc import Mapping
-from statistics import fmean
 
-from wsi_lib.formats.guesses.columns import NAMES, columns_named, kept_columns
+from wsi_lib.formats.guesses.checks import check_roles
+from wsi_lib.formats.guesses.columns import NAMES, kept_columns
 from wsi_lib.formats.guesses.gold import parse_column
-from wsi_lib.formats.guesses.grids import Grid, occur
+from wsi_lib.formats.guesses.grids import Faulty, Grid
 from wsi_lib.formats.guesses.offsets import place_by_offsets
 from wsi_lib.formats.readers import concordances
 from wsi_lib.formats.readers.search import search_result
-from wsi_lib.formats.rows import Row, Source, coarse_pos, spread
-from wsi_lib.text.targets import is_whole, spellings
+from wsi_lib.formats.rows import Row, Source
+from wsi_lib.text.pos import coarse_pos
 from wsi_lib.text.tokens import WORD
 
 #: How a cell begins that a spreadsheet would run. Our tables put an apostrophe before it.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_OFFSETS = ("offsets", "start", "end")
 
 
 def read_table(grid: Grid, chosen: Mapping[str, str]) -> Source:
     """The rows of a table. `chosen` are the roles that the user gave to columns."""
+    faulty = [(number, cells) for number, cells in grid.records if isinstance(cells, Faulty)]
+    grid.records = [record for record in grid.records if not isinstance(record[1], Faulty)]
     if "sense" in grid.roles and grid.delimited:
         grid.header = _unescaped(grid.header)
         grid.records = [(number, _unescaped(cells)) for number, cells in grid.records]
-    if "text" in grid.roles and "sense" not in grid.roles and grid.records:
-        _check_roles(grid, chosen)
+    if "sense" not in grid.roles and grid.records:
+        check_roles(grid, chosen)
+    source = _rows(grid)
+    source.notes.insert(0, _decided(grid, chosen))
+    source.rows += [Row(number, cells.text, fault=cells.reason) for number, cells in faulty]
+    source.rows.sort(key=lambda row: row.number)
+    return source
 
+
+def _decided(grid: Grid, chosen: Mapping[str, str]) -> str:
+    """Which column got which role."""
+    roles = sorted((at, role) for role, at in grid.roles.items() if role in NAMES)
+    if not grid.headed:
+        guessed = ", ".join(f"{role} in column {at + 1}" for at, role in roles)
+        return f"There is no header. Read from row {grid.top + 1}: {guessed}."
+    names = {role: grid.header[at].strip()[:40] for at, role in roles}
+    note = f"Columns: {', '.join(f'{role} = {name!r}' for role, name in names.items())}."
+    if "gold" in names and "gold" not in chosen and not re.search("(?i)gold|sense", names["gold"]):
+        note += f" If {names['gold']!r} does not hold senses, give --column gold= (with no name)."
+    return note
+
+
+def _rows(grid: Grid) -> Source:
     def column(role: str) -> list[str]:
         return grid.column(grid.roles.get(role))
 
     source, word = Source([]), ""
-    if not grid.headed:
-        guessed = ", ".join(f"{role} in column {at + 1}" for role, at in grid.roles.items())
-        source.notes.append(f"There is no header. Read from row {grid.top + 1}: {guessed}.")
     cells = map(column, ("text", "word", "id", "pos", "language", "target"))
     for (number, _), gold, text, typed, id_, pos, language, target in zip(
         grid.records, parse_column(column("gold")), *cells, strict=True
@@ -51,48 +71,23 @@ def read_table(grid: Grid, chosen: Mapping[str, str]) -> Source:
         for row, title, text in zip(source.rows, column("title"), column("snippet"), strict=True):
             row.text, row.headless = search_result(title, text), True
     elif grid.roles.keys() & {"offsets", "start"}:
-        offsets = map("{} {} {}".format, *map(column, ("offsets", "start", "end")))
-        source.notes += place_by_offsets(source.rows, list(offsets))
+        offsets = map("{} {} {}".format, *map(column, _OFFSETS))
+        source.notes = place_by_offsets(source.rows, list(offsets))
+        if not source.notes:
+            grid.roles = {r: at for r, at in grid.roles.items() if r not in _OFFSETS}
     if "sense" not in grid.roles:
         concordances.clean(source)
         _apply_layout(set(grid.header), source)
         return source
+    # An empty target is that of a search result, or of a row that was added by hand.
+    targeted = any(row.target for row in source.rows)
     for row, sense, nth in zip(source.rows, column("sense"), column("occurrence"), strict=True):
-        row.headless = "target" in grid.roles and bool(sense.strip()) and not row.target
+        row.optional = "target" in grid.roles and bool(sense.strip()) and not row.target
+        row.headless = row.optional and not targeted
         row.occurrence = int(nth) if re.fullmatch(r"[0-9]{1,6}", nth.strip()) else 1
         row.pos = row.pos if row.word.endswith(f".{row.pos}") else ""  # the words are settled
     source.notes.append("The column 'sense' is read as an earlier answer, not as gold.")
     return source
-
-
-def _check_roles(grid: Grid, chosen: Mapping[str, str]) -> None:
-    """Where a name can mean two things, let the cells decide."""
-    roles, sample = grid.roles, Grid([], {}, records=list(spread(grid.records, 200)))
-
-    def merit(at: int) -> tuple[bool, bool]:
-        cells = sample.column(at)
-        is_long = fmean(len(cell.split()) for cell in cells) >= 3
-        return is_long and occur(sample.column(roles.get("word")), cells), is_long
-
-    if "text" not in chosen:  # "text" or "context" may name the source, beside "sentence"
-        roles["text"] = max([roles["text"], *columns_named(grid.header, NAMES["text"])], key=merit)
-    texts = sample.column(roles["text"])
-
-    def share_in_text(role: str) -> float:
-        pairs = zip(sample.column(roles[role]), texts, strict=True)
-        found = [
-            any(is_whole(text, span) for span in spellings(text, cell.strip())[:1])
-            for cell, text in pairs
-            if cell.strip() and text
-        ]
-        return fmean(found or [0])
-
-    for role in (roles.keys() & {"word", "target"}) - chosen.keys():
-        if "".join(sample.column(roles[role])).isdigit() and share_in_text(role) < 0.5:
-            del roles[role]  # the number of a hit or an entry
-    alone = "target" in roles and "word" not in roles and "target" not in chosen
-    if alone and share_in_text("target") < 0.95:  # lemmas, and not the forms as written
-        roles["word"] = roles.pop("target")
 
 
 def _keep_columns(grid: Grid, source: Source) -> None:
@@ -120,5 +115,5 @@ def _apply_layout(header: set[str], source: Source) -> None:
             row.rewrite(lambda text: text.replace("_", " "))
             if row.pos:
                 row.word = row.extra["word"] = f"{row.word}.{row.pos}"
-        elif "indexes_target_token" in header:  # DWUG's tags are per use, and a tagger's guess
+        elif header & {"indexes_target_token", "indices_target_token"}:  # DWUG's tags are guesses
             row.pos = ""
