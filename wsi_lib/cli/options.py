@@ -4,14 +4,11 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from wsi_lib.errors import WsiError
-
-if TYPE_CHECKING:
-    pass
 
 DATA_HELP = "A file, a folder, 'sample' or a benchmark's name."
 Files = Annotated[list[str], Argument(metavar="DATA", help=f"{DATA_HELP} Or several files.")]
@@ -50,7 +47,15 @@ Columns = Annotated[
     Option("--column", metavar="ROLE=NAME", help="Name a column, as in text=Beleg. Repeatable."),
 ]
 MaxUses = Annotated[
-    int | None, Option(min=1, metavar="N", help="The most uses of a word to draw from a corpus.")
+    int | None,
+    Option(
+        min=1,
+        metavar="N",
+        help="The most uses of a word to draw from a corpus (with --by, from each group).",
+    ),
+]
+Exact = Annotated[
+    bool, Option("--exact", help="From a corpus, only the word as typed, and no other form.")
 ]
 Pairs = Annotated[
     list[str] | None, Option("-p", metavar="NAME VALUE", help="Any other setting. Repeatable.")

@@ -193,10 +193,11 @@ COMEDI = Remote(
     "RyanLiut/CoMeDi_Solution/a65d02b8ec12029493062fc992bf2afc42735906/subtask_1/data/dev",
 )
 COMEDI_LANGUAGES = {"zh": "chinese", "es": "spanish", "sv": "swedish"}
-#: The project's own model-written, model-labelled data: its path and language.
+#: The data that comes with the package: its path and language.
 SAMPLES = {
     "sample": ("english.csv", "en"),
     "sample-russian": ("russian.csv", "ru"),
     "sample-search": ("search", "en"),
+    "sample-sotu": ("sotu.csv", "en"),
 }
 NAMES = (*SAMPLES, *BENCHMARKS)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ def load(
     max_uses: int | None = None,
     seed: int = 0,
     by: str | None = None,
+    breaks: Sequence[float] = (),
     top: int | None = None,
     exact: bool = False,
 ) -> Dataset:
@@ -40,7 +42,8 @@ def load(
     columns by role, as in `{"text": "Beleg"}`.
 
     From a corpus come the forms of `words`, or only their `exact` spellings, or the `top` content
-    words. At most `max_uses` (1,000) of each are drawn with `seed`, for each value of `by`.
+    words. At most `max_uses` (1,000) of each are drawn with `seed`, for each value of the
+    attribute `by`, or for each period if it holds years. `breaks` are where periods begin.
 
     >>> load(["Two mice nested here.", "Click the mouse."], words=["mouse"])["mouse"][0].target
     'mice'
@@ -56,16 +59,16 @@ def load(
     if isinstance(data, Dataset):
         return data.select(asked) if asked else data
     code = language_code(language) if language else ""
-    request = Request(asked, code, columns or {}, max_uses, seed, by or "", top or 0, exact)
+    groups = partial(_periods, by=by or "", breaks=breaks)
+    request = Request(asked, code, columns or {}, max_uses, seed, by or "", top or 0, exact, groups)
     dataset = _read(data, request)
+    if top:
+        order = sorted(dataset, key=lambda uses: -(uses.frequency or len(uses)))[:top]
+        dataset = replace(dataset.select(uses.word for uses in order), words=tuple(order))
     if dataset.words[0].frequency:
-        order = sorted(dataset, key=lambda uses: -(uses.frequency or 0)) if top else dataset
-        return replace(dataset, words=tuple(order))
-    if top or exact:
-        raise WsiError(
-            f"{dataset.name} is a table or list of uses. The commonest words and exact forms are"
-            " collected from a corpus."
-        )
+        return dataset
+    if exact:
+        raise WsiError(f"{dataset.name} is a table of uses. Exact forms come only from a corpus.")
     if max_uses and any(len(uses) > max_uses for uses in dataset):
         note = "Every row of a table or list is kept: --max-uses draws only from a corpus."
         return replace(dataset, notes=(*dataset.notes, note))
@@ -86,6 +89,19 @@ def _read(data: Any, request: Request) -> Dataset:
         name, source = "the data", read_objects(data, request)
     source.language = request.language or source.language
     return assemble(name, source, request.words)
+
+
+def _periods(values: set[str], by: str, breaks: Sequence[float]) -> dict[str, str]:
+    """The period of each value, as the report will have it, or nothing for other values."""
+    if not values:
+        return {}
+    import pandas as pd
+
+    from wsi_lib.descriptions.groups import grouping
+
+    column = pd.DataFrame({by: sorted(values)})
+    groups = grouping(Dataset("The corpus", (), extra=column), by, breaks)
+    return dict(zip(column[by], groups, strict=True)) if groups.cat.ordered else {}
 
 
 def _path(typed: str | os.PathLike) -> Path:
@@ -109,7 +125,8 @@ def _benchmark(name: str, request: Request) -> Dataset:
 def _sample(name: str, request: Request) -> Dataset:
     """`sample` stands for whichever part has the words or the language that were asked for."""
     wanted = set(map(fold, request.words))
-    fitting = [part for part in SAMPLES if request.language in ("", SAMPLES[part][1])]
+    parts = ("sample", "sample-russian", "sample-search")
+    fitting = [part for part in parts if request.language in ("", SAMPLES[part][1])]
     for part in [*(fitting if name == "sample" else ()), name]:
         file, language = SAMPLES[part]
         source = read_path(ROOT / "data" / "sample" / file, Request())

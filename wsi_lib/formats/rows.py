@@ -33,6 +33,8 @@ class Request:
     by: str = ""
     top: int = 0
     exact: bool = False
+    #: From the values of `by` to the group of each, where a group has several.
+    groups: Callable[[set[str]], Mapping[str, str]] = lambda values: {}
 
 
 @dataclass(slots=True)

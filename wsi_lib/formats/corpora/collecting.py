@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -40,21 +40,26 @@ def read_corpus(files: Sequence[Path], request: Request) -> Source:
         hits = _exact_hits(sentences, request.words)
     else:
         hits = _hits(sentences, request.words, language)
-    rows, counts = _sample(hits, request)
+    values = (
+        {_value(it, request.by) for it in read_sentences(files, language)} if request.by else ()
+    )
+    rows, counts = _sample(hits, request, request.groups(set(values) - {""}))
     if not rows:
         wanted = repr(request.words[0]) if request.words else "a content word"
         raise WsiError(f"No use of {wanted} is in {name}.")
     note = f"Read as {corpus_format(files[0])}, with {counts.total():,} uses."
     kept = Counter(row.word for row in rows)
     if drawn := [f"{w} {kept[w]:,} of {n:,}" for w, n in counts.most_common() if n > kept[w]]:
-        each = f" for each {request.by}" if request.by else ""
+        each = f" within each group by {request.by}" if request.by else ""
         note += f" Drawn at random{each} (--max-uses, --seed): {some(drawn, 20)}."
     return Source(rows, language, notes=[note, *doubts], files=files, frequencies=counts)
 
 
-def _sample(hits: Iterable[Hit], request: Request) -> tuple[list[Row], Counter[str]]:
+def _sample(
+    hits: Iterable[Hit], request: Request, groups: Mapping[str, str]
+) -> tuple[list[Row], Counter[str]]:
     """Reservoir sampling: the nth hit of a word in a group is kept with probability cap / n."""
-    cap, by = request.max_uses or CAP, request.by.casefold()
+    cap = request.max_uses or CAP
     counts: Counter[str] = Counter()
     seen: Counter[tuple[str, str]] = Counter()
     kept: dict[tuple[str, str], list[tuple[int, Row]]] = defaultdict(list)
@@ -63,16 +68,23 @@ def _sample(hits: Iterable[Hit], request: Request) -> tuple[list[Row], Counter[s
     for order, (word, sentence, span) in enumerate(hits):
         if sentence is not last:
             last, extra = sentence, {"file": "", "line": str(sentence.line), **sentence.about}
-            group = next((value for name, value in extra.items() if name.casefold() == by), "")
+            group = groups.get(value := _value(sentence, request.by), value)
         if word not in chance:
             chance[word] = random.Random(f"{request.seed} {word}")
         counts[word] += 1
         n = seen[word, group] = seen[word, group] + 1
         if (slot := n - 1 if n <= cap else chance[word].randrange(n)) < cap:
-            text, span = _window(sentence.text, span)
+            text, span = window(sentence.text, span)
             row = Row(sentence.line, text, word, str(counts[word]), span=span, extra=extra)
             kept[word, group][slot : slot + 1] = [(order, row)]
     return [row for _, row in sorted(chain(*kept.values()), key=lambda pair: pair[0])], counts
+
+
+def _value(sentence: Sentence, column: str) -> str:
+    named = (
+        value for name, value in sentence.about.items() if name.casefold() == column.casefold()
+    )
+    return next(named, "") if column else ""
 
 
 def _commonest(sentences: Iterable[Sentence], n: int) -> set[str]:
@@ -143,7 +155,7 @@ def _key(lemma: str, language: str) -> str:
     return ("^" if language == "de" and lemma[:1].isupper() else "") + fold(lemma)
 
 
-def _window(sentence: str, span: Span) -> tuple[str, Span]:
+def window(sentence: str, span: Span) -> tuple[str, Span]:
     """The sentence itself or, if it is very long, whole words on each side of the target."""
     if len(sentence) <= LONGEST:
         return sentence, span

@@ -69,7 +69,7 @@ def place_by_offsets(rows: Sequence[Row], cells: Sequence[str]) -> list[str]:
             row.span = span
         else:
             misfits.append(row.number)
-        if not (_is_words(row.text, span) and _is_alike(row, span)):
+        if not (_is_words(row.text, span) and _is_alike(row, span, single)):
             row.near, row.doubtful = span[0], single
     return [f"Offsets were read as {best}."] + [
         f"The offsets of {len(misfits):,} of the rows (the first is row {first}) do not fit their"
@@ -95,10 +95,12 @@ def _is_words(text: str, span: Span) -> bool:
     return text[span[0]].isalnum() and bool(WORD.fullmatch("a" + text[span[1] - 1]))
 
 
-def _is_alike(row: Row, span: Span) -> bool:
-    """Whether the span could be the row's word, perhaps in an old spelling: vse for use."""
+def _is_alike(row: Row, span: Span, strict: bool) -> bool:
+    """Whether the span begins like the row's word or, unless `strict`, is an old spelling: vse."""
     written, word = fold(row.text[slice(*span)]), fold(row.target or split_word(row.word)[0])
-    return written[:2] == word[:2] or SequenceMatcher(None, written, word).ratio() > 0.6
+    return written[:2] == word[:2] or (
+        not strict and SequenceMatcher(None, written, word).ratio() > 0.6
+    )
 
 
 def _begins(row: Row, span: Span) -> str:

@@ -16,7 +16,8 @@ from wsi_lib.formats.readers import concordances
 from wsi_lib.formats.rows import Row, Source, split_word
 from wsi_lib.text.language import language_code
 from wsi_lib.text.pos import coarse_pos
-from wsi_lib.text.targets import Span, find_target
+from wsi_lib.text.targets import find_target
+from wsi_lib.text.tokens import Span
 
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(&(?!#\w+;)(?:\w{1,30};)?)", re.DOTALL)
 
