@@ -182,7 +182,7 @@ def test_periods_have_python_s_intervals_and_list_their_uses(page, small):
         )
         expected = [f"{share} {100 * low:.0f}–{100 * high:.0f}" for share, low, high in parts]
         assert line.locator("td").all_text_contents()[2:] == expected[:3]
-    assert row == 4 and page.locator(".chart rect").count() == 4
+    assert row == 4 and page.locator(".chart rect").count() == 3 * 4
     page.locator(".chart rect").nth(1).click()
     assert page.locator(".lines li").count() == 6 and "Line 1 " in page.text_content(".lines")
     page.get_by_role("button", name="(unknown)").click()

@@ -50,7 +50,7 @@ class Phrases:
             firm = count >= max(_FEWEST_WITH_GRAMMAR, _SHARE_WITH_GRAMMAR * total)
             if word not in grammar or (firm and word not in _ARTICLES.split()):
                 kept[side] = lengths[side]
-        if kept == [0, 1] and self._next_words(having[:1], 1, 0)[0] in _OF:
+        if sum(kept) == 1 and self._next_words(having[:1], kept.index(1), 0)[0] in _OF:
             return ""  # "in spite of" is a phrase, but any noun may be "of" something
         return self._spelling(having, *kept) if any(kept) else ""
 

@@ -9,7 +9,6 @@ import { sentence, shortened } from "./text.js";
 
 const PAGE = 100;
 const CONTEXT = 150; // characters on each side, in a line that is neither open nor searched
-const NARROW_NAME = 8;
 
 export function describeRow(use) {
   const own = report.columns.map((title, column) => [title, use.cells[column]]);
@@ -55,6 +54,7 @@ export function concordance(word, filtered) {
   const [chosenBar, chosen] = [make("div.chosen"), new Set()];
   const more = button("Show more", () => extend(lines.childElementCount + PAGE));
   const all = make("input", { type: "checkbox", autocomplete: "off" });
+  const clear = button("Clear the filters.", () => filters.set({}), { className: "link" });
   let matches = [];
 
   function choose(uses, wanted) {
@@ -80,7 +80,7 @@ export function concordance(word, filtered) {
     choose([...chosen], false);
     const longest = word.senses.reduce((most, { name }) => Math.max(most, name.length), 0);
     lines.style.setProperty("--name", Math.min(longest, 20));
-    lines.classList.toggle("long-names", longest > NARROW_NAME);
+    clear.hidden = matches.length === word.size;
     lines.classList.toggle("aligned", !filters.sought());
     status.textContent = `${matches.length.toLocaleString("en")} of ${count(word.size, "use")}.`;
     lines.replaceChildren();
@@ -98,7 +98,7 @@ export function concordance(word, filtered) {
     { ariaLabel: "Concordance" },
     make("h3.part", {}, "Concordance"),
     filters.node,
-    make("p.note", {}, status, hint),
+    make("p.note", {}, status, " ", clear, hint),
     make("label.all", {}, all, "Choose all of these"),
     lines,
     more,

@@ -1,7 +1,7 @@
 // The concordance's controls, and the uses that pass them.
 
 import { report } from "./data.js";
-import { button, fill, make, menu } from "./dom.js";
+import { fill, make, menu } from "./dom.js";
 import { titleOf } from "./forms.js";
 import { collate, fold, pattern } from "./text.js";
 
@@ -98,8 +98,7 @@ export function filterControls(word, changed) {
   const labelled = [...filters, ["Order", order]].map(([title, control]) => {
     return make("label", {}, make("span", {}, title), control);
   });
-  const clear = button("Clear", () => set({}));
-  const node = make("div.controls", { oninput: update }, labelled, clear);
+  const node = make("div.controls", { oninput: update }, labelled);
   show(history.state?.filters ?? {});
   const sought = () => pattern(values().search);
   return { node, set, matches, sought, refresh: () => show(values()) };

@@ -16,7 +16,6 @@ const [mainPart, sideList] = ["main", "nav"].map((name) => document.querySelecto
 const listable = report.words.length > 1 && report.words.length <= MOST_LISTED;
 const unsaved = () => edits.steps.length !== edits.saved;
 let redrawView;
-let lastWidth = innerWidth;
 
 // The number of the word that is shown, or null for the index.
 function shownWord() {
@@ -64,10 +63,6 @@ addEventListener("storage", () => {
 addEventListener("hashchange", () => {
   showView();
   if (!history.state) scrollTo(0, 0);
-});
-addEventListener("resize", () => {
-  if (report.groups && innerWidth !== lastWidth) redrawAll();
-  lastWidth = innerWidth;
 });
 addEventListener("beforeunload", (event) => {
   if (unsaved() && !edits.stored) event.preventDefault();

@@ -57,7 +57,7 @@ export function wordView(main, number) {
     fill(entries, cards(word, search));
     fill(
       shares,
-      shareSection(word, main.clientWidth, (group) => uses.only({ group })),
+      shareSection(word, (group) => uses.only({ group })),
     );
     for (const [k, part] of [entries, shares].entries()) {
       part.querySelector("details")?.toggleAttribute("open", Boolean(open[k]));
