@@ -4,6 +4,7 @@ DATA ?= sample
 export WSI_ALLENNLP ?= .venv-allennlp
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: book refresh test lint bench test-slow elmo-reference install
 
@@ -17,10 +18,12 @@ refresh: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
 
+# Biome checks the report's script, and needs Node.js.
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIOME) check --error-on-warnings
 
 bench: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/run.py

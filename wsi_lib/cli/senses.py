@@ -8,6 +8,7 @@ from typer import Argument, Option
 import wsi_lib
 from wsi_lib.cli.options import (
     Columns,
+    Exact,
     Files,
     Granularity,
     Language,
@@ -48,6 +49,7 @@ def induce(
     keep: Keep = None,
     column: Columns = None,
     max_uses: MaxUses = None,
+    exact: Exact = False,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")] = None,
 ) -> None:
     """Find the senses of the words in DATA."""
@@ -60,7 +62,7 @@ def induce(
         raise WsiError("Set random_state with --seed.")
     estimator = wsi_lib.make_method(method, **settings | named)
     options = given(words=word, language=language, seed=seed, max_uses=max_uses, by=by)
-    dataset = wsi_lib.load(source(data), columns=pairs(column, "--column"), **options)
+    dataset = wsi_lib.load(source(data), columns=pairs(column, "--column"), exact=exact, **options)
     _announce(dataset, outputs)
     if dataset.extra is not None and "sense" in dataset.extra:
         tell("The senses are found afresh. To keep those in the table, use wsi report.")

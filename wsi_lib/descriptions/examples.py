@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import regex
 
+from wsi_lib.text.sentences import split_sentences
 from wsi_lib.text.tokens import tokenise
 from wsi_lib.uses import Use, Uses
 
@@ -49,5 +51,12 @@ def faults(text: str) -> int:
 
 
 def sentence_of(use: Use, language: str) -> Use:
-    """`use` without the sentences before and after its target's."""
-    return replace(use)
+    """`use` without the sentences before and after its target's, unless it reads better whole."""
+    if not use.span:
+        return use
+    cuts = [0, *accumulate(map(len, split_sentences(use.text, language)))]
+    start = max(cut for cut in cuts if cut <= use.span[0])
+    text = use.text[start : min(cut for cut in cuts if cut >= use.span[1])].rstrip()
+    if text == use.text or faults(text) > faults(use.text):
+        return use
+    return replace(use, text=text, span=(use.span[0] - start, use.span[1] - start))

@@ -102,7 +102,7 @@ def _listing(uses: Uses, senses: Senses) -> dict[str, Any]:
     return {
         "name": uses.word,
         "language": uses.language,
-        "frequency": getattr(uses, "frequency", None) or len(uses),
+        "frequency": uses.frequency or len(uses),
         "size": len(uses),
         "count": len(present),
         "senses": [

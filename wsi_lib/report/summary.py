@@ -62,7 +62,8 @@ def summary(
     for uses in dataset:
         found = Lexicographer(uses).entries(senses[uses.word], examples=2)
         number = count(len(found.keys() - {-1}), "sense")
-        lines += ["", f"{one_line(uses.word)}: {number} in {count(len(uses), 'use')}"]
+        drawn = f", of {uses.frequency:,} found" if (uses.frequency or 0) > len(uses) else ""
+        lines += ["", f"{one_line(uses.word)}: {number} in {count(len(uses), 'use')}{drawn}"]
         parts = percentages([entry.size for entry in found.values()])
         for entry, share in list(zip(found.values(), parts, strict=True))[:_MAX_SENSES]:
             lines += _entry_lines(entry, share, width)

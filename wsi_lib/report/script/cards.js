@@ -43,7 +43,10 @@ function facts(word, sense, search) {
   const occurs = (words) => words && texts.includes(fold(words));
   const collocates = interleaved(sense.parts.map((part) => part.collocates)).filter(occurs);
   const link = (words) => button(words, () => search(sense, words), { className: "link" });
-  const item = (words, k, all) => [make("span.item", {}, link(words), k + 1 < all.length && ","), " "];
+  const item = (words, k, all) => [
+    make("span.item", {}, link(words), k + 1 < all.length && ","),
+    " ",
+  ];
   const links = collocates.slice(0, COLLOCATES).map(item);
   const rows = [
     ["Phrase", occurs(sense.phrase) ? sense.phrase : ""],

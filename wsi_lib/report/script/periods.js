@@ -11,7 +11,12 @@ const SHORT_TABLE = 6;
 // Senses without a colour of their own share one column.
 function series(word) {
   const small = word.senses.filter(({ colour }) => colour === "small");
-  const pooled = { name: "smaller", terms: [], colour: "small", members: small.flatMap((s) => s.members) };
+  const pooled = {
+    name: "smaller",
+    terms: [],
+    colour: "small",
+    members: small.flatMap((s) => s.members),
+  };
   const own = word.senses.filter(({ colour }) => colour !== "small");
   const [real, none] = [own.filter(({ id }) => id !== NONE), own.filter(({ id }) => id === NONE)];
   return [...real, ...(small.length ? [pooled] : []), ...none];
