@@ -50,13 +50,18 @@ class Outputs:
     breaks: str | None = None
     keep: Sequence[str] = ()
 
+    def grouping(self) -> dict[str, Any]:
+        """`by` and `breaks`, as `load` and `write` take them."""
+        from wsi_lib.descriptions.groups import parse_breaks
+
+        return {"by": self.by, "breaks": parse_breaks(self.breaks)}
+
     def has(self, extension: str) -> bool:
         """Whether `--out` names a file of this kind."""
         return any(path.suffix.lower() == extension for path in self.paths)
 
     def check(self, inputs: Iterable[Path] = ()) -> None:
         """Refuse what can be refused before the data is read."""
-        from wsi_lib.descriptions.groups import parse_breaks
         from wsi_lib.report.writing import TABLES, check_outputs
 
         inputs = list(inputs)
@@ -65,7 +70,7 @@ class Outputs:
             check_outputs([self.entries], inputs=inputs, extensions=TABLES)
             if self.entries.resolve() in [path.resolve() for path in self.paths]:
                 raise WsiError(f"--out and --entries both name {self.entries}. Change one.")
-        if parse_breaks(self.breaks) and not self.by:
+        if self.grouping()["breaks"] and not self.by:
             raise WsiError("--breaks divides the column that --by names. Add --by COLUMN.")
         if self.keep and not self.has(".html"):
             raise WsiError("--keep is for the report: tables keep every column. Add -o NAME.html.")
@@ -80,13 +85,11 @@ class Outputs:
 
     def deliver(self, dataset: "Dataset", senses: Mapping[str, "Senses"], **options: Any) -> None:
         """Write the files, or else print the entries. `options` are `write`'s."""
-        from wsi_lib.descriptions.groups import parse_breaks
         from wsi_lib.report.summary import summary
         from wsi_lib.report.writing import write, write_entries
 
-        options |= {"by": self.by, "breaks": parse_breaks(self.breaks), "keep": self.keep}
         for path in self.paths:
-            write(dataset, senses, path, **options)
+            write(dataset, senses, path, keep=self.keep, **self.grouping(), **options)
             tell(f"Wrote {path}.")
         if self.entries:
             write_entries(dataset, senses, self.entries)
@@ -98,6 +101,6 @@ class Outputs:
             tell(f"To see the shares by {self.by}, add --out NAME.html.")
 
     def _groups(self, dataset: "Dataset") -> "pd.Series | None":
-        from wsi_lib.descriptions.groups import grouping, parse_breaks
+        from wsi_lib.descriptions.groups import grouping
 
-        return grouping(dataset, self.by, parse_breaks(self.breaks)) if self.by else None
+        return grouping(dataset, **self.grouping()) if self.by else None

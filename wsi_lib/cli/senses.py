@@ -61,7 +61,8 @@ def induce(
     if "random_state" in (settings := parse_settings(setting)):
         raise WsiError("Set random_state with --seed.")
     estimator = wsi_lib.make_method(method, **settings | named)
-    options = given(words=word, language=language, seed=seed, max_uses=max_uses, by=by)
+    options = given(words=word, language=language, seed=seed, max_uses=max_uses)
+    options |= outputs.grouping()
     dataset = wsi_lib.load(source(data), columns=pairs(column, "--column"), exact=exact, **options)
     _announce(dataset, outputs)
     if dataset.extra is not None and "sense" in dataset.extra:
@@ -118,7 +119,8 @@ def assign(
     outputs = Outputs(out or (), entries, by, breaks, keep or ())
     outputs.check([senses, *map(Path, data)])
     saved = read_inventories(senses)
-    options = given(words=word, language=language, seed=seed, max_uses=max_uses, by=by)
+    options = given(words=word, language=language, seed=seed, max_uses=max_uses)
+    options |= outputs.grouping()
     read = new_uses(saved, source(data), columns=pairs(column, "--column"), **options)
     _announce(read, outputs)
     dataset, found = wsi_lib.assign(saved, read)
