@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -97,3 +98,26 @@ def test_our_answer_is_never_the_gold(wsi):
     assert "never taken for gold" in wsi("score", "a.csv", "a.csv", fails=True).err
     pd.read_csv("a.csv", dtype=str).rename(columns={"sense": "gold"}).to_csv("b.csv", index=False)
     assert score_files("b.csv", "a.csv")["ari"] == 1
+
+
+def test_two_words_get_no_interval_and_the_headline_comes_first(wsi):
+    GOLD.to_csv("gold.csv", index=False)
+    RIGHT.to_csv("a.csv", index=False)
+    printed = wsi("score", "gold.csv", "a.csv", "--by-word")
+    assert printed.out.startswith("ARI: 100.00\n") and "95%" not in printed.out
+    assert ["bat", "3", "100.00"] in [line.split() for line in printed.out.split("\n")]
+    assert "gold = 'gold'" in printed.err
+
+
+def test_several_answers_are_tested_against_the_first(wsi):
+    for name, senses in {"gold": "aabb", "lumped": "aaaa", "right": "xxyy"}.items():
+        lines = (f"w{w} {n} {sense}\n" for w in range(8) for n, sense in enumerate(senses))
+        Path(f"{name}.key").write_text("".join(lines))
+    files = "gold.key", "lumped.key", "right.key"
+    first, second = map(json.loads, wsi("score", *files, "--json").out.splitlines())
+    assert (first["answer"], first["ari"], second["difference"]) == ("lumped.key", 0, 1)
+    assert second["p"] == pytest.approx(2 / 2**8, abs=0.006)  # all eight words swapped, or none
+    printed = wsi("score", *files).out
+    assert "right.key minus lumped.key: +100.00, p = 0.0" in printed
+    assert "95%" not in printed  # words that all agree show no spread
+    assert printed.split("\n")[-2].split() == ["w7", "4", "0.00", "100.00"]

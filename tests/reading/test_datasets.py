@@ -9,6 +9,7 @@ import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 from twelve import INPUTS, cuts, uses
@@ -157,9 +158,17 @@ def server(tmp_path, monkeypatch):
     monkeypatch.delenv("WSI_DATA", raising=False)
     monkeypatch.setenv("WSI_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     log = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            busy = served.with_name("busy")  # holds how many requests to refuse
+            if busy.exists() and len(log) < int(busy.read_text()):
+                self.send_error(503)
+            else:
+                super().do_GET()
+
         def log_request(self, *_):
             log.append(self.path)
 
@@ -182,7 +191,15 @@ def test_a_bad_download_is_not_kept(server, tmp_path):
     server[0].write_text("word,text\nbank,Another bank.\n")
     with pytest.raises(WsiError, match="wrong SHA-256"):
         load("twsi")
-    assert not list((tmp_path / "cache/data/toy").iterdir())
+    assert not (tmp_path / "cache/data/toy/toy.csv").exists()
+
+
+def test_a_download_is_tried_again_and_saved_like_any_file(server, tmp_path):
+    server[0].with_name("busy").write_text("5")
+    with pytest.raises(WsiError, match=r"\(HTTP 503, after 3 tries\)"):
+        load("twsi")
+    assert load("twsi").has_gold and len(server[1]) == 6
+    assert (tmp_path / "cache/data/toy/toy.csv").stat().st_mode == server[0].stat().st_mode
 
 
 def test_offline_the_message_says_what_to_put_where(server, tmp_path, monkeypatch):
@@ -193,6 +210,7 @@ def test_offline_the_message_says_what_to_put_where(server, tmp_path, monkeypatc
             load("twsi")
         place = tmp_path / "cache/data/toy/toy.csv"
         assert f"Save it as {place}" in str(error.value)
+        place.parent.mkdir(parents=True)
         place.write_bytes(server[0].read_bytes())
         assert load("twsi").has_gold
 

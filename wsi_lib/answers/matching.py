@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -62,7 +63,9 @@ def score_files(
                 "If you have checked it, rename it 'gold'."
             )
     given = _read_answer(Path(answer), truth, words, columns)
-    return score(truth, _selected(given, words), convention, keep_extra=keep_extra)
+    scores = score(truth, _selected(given, words), convention, keep_extra=keep_extra)
+    read = truth.notes if isinstance(truth, Dataset) else ()  # which column is the gold, above all
+    return replace(scores, notes=(*(note for note in read if "gold" in note), *scores.notes))
 
 
 def _is_table(path: Path, columns: Mapping[str, str] | None) -> bool:

@@ -1,22 +1,24 @@
-"""The command that scores an answer."""
+"""The command that scores answers."""
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import wsi_lib
 from wsi_lib.cli.options import Columns, Words, given, pairs, tell
 
-if TYPE_CHECKING:
-    pass
-
 
 def score(
     gold: Annotated[str, Argument(help="A data set with gold senses, or a key file.")],
-    answer: Annotated[Path, Argument(help="A table or a key file.")],
-    as_json: Annotated[bool, Option("--json", help="Print one flat object of fractions.")] = False,
+    answers: Annotated[
+        list[Path], Argument(metavar="ANSWER...", help="Tables or key files, one or several.")
+    ],
+    as_json: Annotated[
+        bool, Option("--json", help="Print a flat object of fractions for each answer.")
+    ] = False,
+    by_word: Annotated[bool, Option("--by-word", help="Also give each word's score.")] = False,
     convention: Annotated[
         str | None, Option(metavar="NAME", help="Default: the data set's own.")
     ] = None,
@@ -26,10 +28,14 @@ def score(
     word: Words = None,
     column: Columns = None,
 ) -> None:
-    """Score ANSWER against the senses in GOLD."""
-    from wsi_lib.report.summary import score_table
+    """Score each ANSWER against the senses in GOLD, and test it against the first."""
+    from wsi_lib.answers.tables import score_objects, score_report
 
-    options = given(words=word, columns=pairs(column, "--column") or None)
-    scores = wsi_lib.score_files(gold, answer, convention, keep_extra=keep_extra, **options)
-    tell(*scores.notes)
-    print(json.dumps(scores.as_dict()) if as_json else score_table(scores))
+    options = given(words=word, columns=pairs(column, "--column") or None, keep_extra=keep_extra)
+    scored = {str(it): wsi_lib.score_files(gold, it, convention, **options) for it in answers}
+    for name, scores in scored.items():
+        tell(*(f"{name}: {note}" if answers[1:] else note for note in scores.notes))
+    if as_json:
+        print(*map(json.dumps, score_objects(scored, by_word)), sep="\n")
+    else:
+        print(score_report(scored, by_word))

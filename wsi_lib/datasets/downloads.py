@@ -2,14 +2,18 @@
 
 import hashlib
 import os
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from wsi_lib.errors import WsiError
-from wsi_lib.paths import cache_dir
+from wsi_lib.paths import cache_dir, replacing
 from wsi_lib.progress import track
 
 HOST = "https://raw.githubusercontent.com"
+_RETRIES = 2
 _CHECKSUMS = Path(__file__).with_name("checksums.txt")
 
 
@@ -37,7 +41,7 @@ def fetch(remote: Remote) -> tuple[list[Path], list[str]]:
     checksums = remote.checksums()
     if missing := [name for name in checksums if not (folder / name).is_file()]:
         for name in track(missing, f"Downloading {remote.folder}"):
-            url = f"{HOST}/{remote.address}/{name}"
+            url = f"{HOST}/{remote.address}/{quote(name)}"
             if own:
                 raise WsiError(f"WSI_DATA lacks {folder / name}.\nSave {url} there, or unset it.")
             _download(url, checksums[name], folder / name)
@@ -55,16 +59,21 @@ def _download(url: str, sha: str, path: Path) -> None:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
-    try:
-        downloader = pooch.HTTPDownloader(timeout=30)
-        pooch.retrieve(url, f"sha256:{sha}", path.name, path.parent, downloader=downloader)
-    except OSError as error:  # which every error of `requests` is
-        raise WsiError(
-            f"Cannot download {url} ({type(error).__name__}).\n"
-            f"Save it as {path}, or set WSI_DATA to a folder that has the benchmarks."
-        ) from error
-    except ValueError as error:
-        raise WsiError(f"{url} has the wrong SHA-256 checksum, and was not kept.") from error
+    with tempfile.TemporaryDirectory() as folder:
+        source = pooch.Pooch(folder, "", {"file": sha}, {"file": url}, retry_if_failed=_RETRIES)
+        try:
+            fetched = source.fetch("file", downloader=pooch.HTTPDownloader(timeout=30))
+        except OSError as error:  # which every error of `requests` is
+            reply = getattr(error, "response", None)
+            cause = type(error).__name__ if reply is None else f"HTTP {reply.status_code}"
+            raise WsiError(
+                f"Cannot download {url} ({cause}, after {_RETRIES + 1} tries).\n"
+                f"Save it as {path}, or set WSI_DATA to a folder that has the benchmarks."
+            ) from error
+        except ValueError as error:
+            raise WsiError(f"{url} has the wrong SHA-256 checksum, and was not kept.") from error
+        with replacing(path) as scratch:  # a copy, as pooch's file is for its owner alone
+            shutil.copyfile(fetched, scratch)
 
 
 def _sha256(path: Path) -> str:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float64]
 RESAMPLES = 2000
+#: With fewer words, resampling them says next to nothing about other words.
+FEWEST_WORDS = 5
 
 #: Columns that describe the answer and do not judge it. Their totals are plain means or sums.
 SHAPES = ("clusters", "cluster_size", "gold_senses")
@@ -89,7 +91,7 @@ class Scores:
         return pd.DataFrame(columns, index=pd.Index(self.words, name="word"))
 
     def interval(self, measure: str) -> tuple[float, float]:
-        """The 95% bootstrap interval over words; NaN for one word, which shows no spread."""
+        """The 95% bootstrap interval over words; NaN for fewer than `FEWEST_WORDS`."""
         return self._middle(self._resampled[self._checked(measure)])
 
     def compare(self, other: Scores, measure: str) -> Difference:
@@ -168,7 +170,9 @@ class Scores:
         return self._average(resamples(len(self.words)))
 
     def _middle(self, samples: Floats) -> tuple[float, float]:
-        low, high = np.quantile(samples, [0.025, 0.975]) if len(self.words) > 1 else [np.nan] * 2
+        if len(self.words) < FEWEST_WORDS:
+            return np.nan, np.nan
+        low, high = np.quantile(samples, [0.025, 0.975])
         return float(low), float(high)
 
     def _checked(self, measure: str) -> str:

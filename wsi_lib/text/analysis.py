@@ -116,9 +116,14 @@ def _german(form: str, opening: bool) -> Reading:
 def _by_context(choices: Sequence[Reading], forms: Sequence[str], at: int) -> Reading:
     """The reading with the part of speech that the tagger gives, seeing a few words around."""
     before = forms[max(at - 3, 0) : at]
-    window = [form[:30].replace("’", "'") for form in (*before, *forms[at : at + 3], ".")]
-    pos = coarse_pos(_tagger("en").tag_sent(window, taglevel=0)[len(before)])
+    pos = _pos(" ".join([*before, *forms[at : at + 3]]), len(before))
     return next((choice for choice in choices if choice.pos == pos), choices[0])
+
+
+@lru_cache(maxsize=1 << 17)  # the commonest words are counted in one pass and drawn in another
+def _pos(window: str, at: int) -> str:
+    forms = [form[:30] for form in window.replace("’", "'").split(" ")]
+    return coarse_pos(_tagger("en").tag_sent([*forms, "."], taglevel=0)[at])
 
 
 def _join_particles(forms: Sequence[str], readings: list[Reading]) -> None:
