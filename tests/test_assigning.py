@@ -157,6 +157,8 @@ def test_other_words_come_back_without_a_sense(wsi, named):
         in wsi("assign", "named.csv", "mixed.csv", "-o", "a.csv").err
     )
     assert list(read("a.csv")["sense"]) == ["", "money"]
+    wsi("report", "a.csv", "-o", "b.csv")
+    assert list(read("b.csv")["sense"]) == ["", "money"]
     assert "only for: bank" in wsi("assign", "named.csv", "mixed.csv", "-w", "bat", fails=True).err
     assert (
         "look German" in wsi("assign", "named.csv", "mixed.csv", "--language", "de", fails=True).err

@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 import wsi_lib
 from wsi_lib import WsiError
-from wsi_lib.descriptions.groups import OTHER, UNKNOWN, grouping, parse_breaks, shares
+from wsi_lib.datasets.groups import OTHER, UNKNOWN, grouping, parse_breaks, shares
 
 YEARS = list(range(1901, 2020))
 FIVES = [f"{year}–{year + 4}" for year in range(1900, 2020, 5)]

@@ -9,7 +9,7 @@ import pytest
 
 import wsi_lib
 from wsi_lib import Senses
-from wsi_lib.descriptions.groups import grouping, shares
+from wsi_lib.datasets.groups import grouping, shares
 from wsi_lib.descriptions.projection import plane, sketch
 from wsi_lib.report.wording import percentages
 
@@ -204,6 +204,10 @@ def test_senses_get_coarser_and_finer_around_the_corrections(page, small):
         page.get_by_role("button", name="Coarser").click()
         assert senses(page) == expected
     assert page.get_by_role("button", name="Coarser").is_disabled()
+    rename(page, 0, "none of these")
+    for _ in range(3):
+        page.get_by_role("button", name="Finer").click()
+    assert senses(page) == {"none of these": 24}
 
 
 def test_corrections_survive_a_reload_and_are_saved(page, small, tmp_path):

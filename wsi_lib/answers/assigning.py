@@ -5,7 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wsi_lib.answers.corrections import read_senses  # noqa: F401
+from wsi_lib.answers.corrections import (
+    only_words,
+    read_senses,  # noqa: F401
+)
 from wsi_lib.answers.saving import read_inventories
 from wsi_lib.datasets import load
 from wsi_lib.descriptions.labels import complete
@@ -15,7 +18,7 @@ from wsi_lib.progress import track
 from wsi_lib.senses import Senses
 from wsi_lib.text.language import language_name
 from wsi_lib.text.tokens import fold
-from wsi_lib.uses import Dataset, Skipped, Uses
+from wsi_lib.uses import Dataset, Uses
 
 _MANY = 0.2  # of a word's uses, for so many without a sense to be worth a warning
 
@@ -44,18 +47,11 @@ def new_uses(saved: Sequence[Inventory], data: Any, **options: Any) -> Dataset:
             raise
         options["words"] = [inventory.word for inventory in saved]
         dataset = load(data, **options)
-    known = {uses.word: uses for uses in dataset if _inventory_for(uses, saved)}
+    known = {uses.word for uses in dataset if _inventory_for(uses, saved)}
     if not known:
         have = ", ".join(inventory.word for inventory in saved[:8])
         raise WsiError(f"No senses were saved for {dataset.words[0].word!r}, only for: {have}.")
-    unknown = [
-        Skipped(use.row, 0, use.id, u.word, use.text, f"no senses were saved for {u.word!r}")
-        for u in dataset
-        if u.word not in known
-        for use in u
-    ]
-    skipped = sorted([*dataset.skipped, *unknown], key=lambda row: row.row)
-    return replace(dataset, words=tuple(known.values()), skipped=tuple(skipped))
+    return only_words(dataset, known, "no senses were saved for {!r}")
 
 
 def _misfits(found: Mapping[str, Senses]) -> list[str]:

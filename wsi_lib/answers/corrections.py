@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from wsi_lib.errors import WsiError
 from wsi_lib.formats.answers import NEAREST, NONE, QUOTE
 from wsi_lib.methods.run import induce
 from wsi_lib.senses import Senses
-from wsi_lib.uses import Dataset, Uses
+from wsi_lib.uses import Dataset, Skipped, Uses
 
 _ANSWER = ["sense", "confidence", "label"]
 _NO_SENSE = ("", NONE, "none of these")
@@ -37,7 +37,23 @@ def read_senses(table: Any, **options: Any) -> tuple[Dataset, dict[str, Senses]]
         dataset = replace(dataset, words=tuple(plain))
     else:
         raise WsiError(f"{dataset.name} has no column 'sense'. Make one with wsi induce --out.")
+    filled = set(cells.index[cells["sense"].str.strip() != ""])
+    if not (answered := {u.word for u in dataset if any(use.row in filled for use in u)}):
+        raise WsiError(f"No row gives {dataset.words[0].word!r} a sense. Fill one in.")
+    dataset = only_words(dataset, answered, "no row gives {!r} a sense")
     return dataset, {uses.word: complete(uses, senses_in(uses, cells)) for uses in dataset}
+
+
+def only_words(dataset: Dataset, words: Container[str], reason: str) -> Dataset:
+    """`dataset` with the rows of other words skipped, for a `reason` with a gap for the word."""
+    others = [
+        Skipped(use.row, 0, use.id, uses.word, use.text, reason.format(uses.word))
+        for uses in dataset
+        if uses.word not in words
+        for use in uses
+    ]
+    skipped = tuple(sorted([*dataset.skipped, *others], key=lambda row: row.row))
+    return replace(dataset, words=tuple(u for u in dataset if u.word in words), skipped=skipped)
 
 
 def with_vectors(

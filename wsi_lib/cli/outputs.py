@@ -52,7 +52,7 @@ class Outputs:
 
     def grouping(self) -> dict[str, Any]:
         """`by` and `breaks`, as `load` and `write` take them."""
-        from wsi_lib.descriptions.groups import parse_breaks
+        from wsi_lib.datasets.groups import parse_breaks
 
         return {"by": self.by, "breaks": parse_breaks(self.breaks)}
 
@@ -101,6 +101,6 @@ class Outputs:
             tell(f"To see the shares by {self.by}, add --out NAME.html.")
 
     def _groups(self, dataset: "Dataset") -> "pd.Series | None":
-        from wsi_lib.descriptions.groups import grouping
+        from wsi_lib.datasets.groups import grouping
 
         return grouping(dataset, **self.grouping()) if self.by else None

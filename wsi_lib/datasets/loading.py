@@ -97,7 +97,7 @@ def _periods(values: set[str], by: str, breaks: Sequence[float]) -> dict[str, st
         return {}
     import pandas as pd
 
-    from wsi_lib.descriptions.groups import grouping
+    from wsi_lib.datasets.groups import grouping
 
     column = pd.DataFrame({by: sorted(values)})
     groups = grouping(Dataset("The corpus", (), extra=column), by, breaks)

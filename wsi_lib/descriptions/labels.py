@@ -22,10 +22,13 @@ _QUOTED_WORDS = 3  # on each side of the target
 
 
 def describe(uses: Uses, senses: Senses) -> Senses:
-    """`complete` the senses that a method has found, and name by its phrase any that has one."""
-    senses, phrases = complete(uses, senses), Phrases(uses)
-    named = zip(senses.terms, _members(senses.labels, senses.n_senses), strict=True)
-    return replace(senses, terms=tuple(led_by(phrases.of(rows), terms) for terms, rows in named))
+    """Put each sense's phrase before the terms that a method gave it, and `complete` the rest."""
+    if senses.terms:
+        phrases = Phrases(uses)
+        given = zip(senses.terms, _members(senses.labels, senses.n_senses), strict=True)
+        terms = tuple(terms and led_by(phrases.of(rows), terms) for terms, rows in given)
+        senses = replace(senses, terms=terms)
+    return complete(uses, senses)
 
 
 def complete(uses: Uses, senses: Senses) -> Senses:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from wsi_lib.descriptions.groups import own_column
+from wsi_lib.datasets.groups import own_column
 from wsi_lib.formats.answers import COLUMNS
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.uses import Dataset

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wsi_lib.descriptions.groups import group_codes
+from wsi_lib.datasets.groups import group_codes
 from wsi_lib.descriptions.labels import label_terms, typical_uses
 from wsi_lib.descriptions.outline import Branch, outline
 from wsi_lib.descriptions.projection import plane, principal_plane, sketch

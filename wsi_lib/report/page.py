@@ -13,7 +13,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from wsi_lib.descriptions.groups import OTHER, UNKNOWN, grouping
+from wsi_lib.datasets.groups import OTHER, UNKNOWN, grouping
 from wsi_lib.progress import track
 from wsi_lib.report.columns import shown_columns
 from wsi_lib.report.contents import MOST_DOTS, Contents
@@ -50,9 +50,8 @@ def page(
     contents = Contents(columns, groups, quick=len(dataset) > _MANY_WORDS)
     scores, totals = score_tables(dataset, senses) if dataset.has_gold else ({}, None)
     facts = _facts(word_columns)
-    ordered = [*(word for word in facts if word in senses), *(uses.word for uses in dataset)]
     by_name = {uses.word: uses for uses in dataset}
-    words = [by_name[word] for word in dict.fromkeys(ordered) if word in by_name]
+    words = [by_name[word] for word in dict.fromkeys([*facts, *by_name]) if word in by_name]
     blocks = {
         f"word-{n}": _json(
             contents.word(uses, senses[uses.word]) | {"scores": scores.get(uses.word)}

@@ -1,14 +1,12 @@
 """Plain text for the terminal: how the input was read, and the senses found in it."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from textwrap import TextWrapper
 
 import pandas as pd
 
-from wsi_lib.descriptions.groups import shares
-from wsi_lib.metrics import MEASURES, Scores
+from wsi_lib.datasets.groups import shares
 from wsi_lib.report.entries import Entry, Lexicographer
 from wsi_lib.report.wording import count, one_line, percentages
 from wsi_lib.senses import Senses
@@ -101,20 +99,3 @@ def _share_lines(
         ]
         lines.append(f"      {one_line(group)}, {size}.  {one_line('; '.join(cells))}")
     return lines
-
-
-def score_table(scores: Scores) -> str:
-    """Every total out of 100, with its 95% interval where there are several words."""
-    about, rules = scores.as_dict(), scores.convention
-    size = (
-        f"{count(int(scores.columns['uses'].sum()), 'use')} of {count(len(scores.words), 'word')}"
-    )
-    lines = [f"{size}. Convention: {rules.name} ({rules.averaging}). Out of 100."]
-    ranked = {name: name for name in about if name.startswith("s_")}
-    for name, title in (MEASURES | ranked).items():
-        low, high = scores.interval(name)
-        value = "undefined" if about[name] is None else f"{100 * scores[name]:6.2f}"
-        interval = "" if math.isnan(low) else f"  (95%: {100 * low:.1f} to {100 * high:.1f})"
-        lines.append(f"{title:16}{value}{interval}")
-    lines.append(f"Senses per word {scores['clusters']:6.2f}  (gold: {scores['gold_senses']:.2f})")
-    return "\n".join(lines)

@@ -56,9 +56,11 @@ export function moveForm(word, chosen) {
   return editForm(submit, label, name, make("button", {}, "Move"), aside);
 }
 
-function merge(word, sense, into) {
-  const note = into === NONE ? `set aside ${sense.name}` : `merged ${sense.name}`;
-  edit(word, note, { sense: sense.id, into });
+// The uses of a sense that is set aside are listed, or a finer level would bring some back.
+function merge(word, { id, name, members }, into) {
+  const uses = members.map((use) => use.index);
+  if (into === NONE) edit(word, `set aside ${name}`, { sense: id, uses, into });
+  else edit(word, `merged ${name}`, { sense: id, into });
 }
 
 // As in the table, the name of another sense merges the two.

@@ -50,7 +50,9 @@ function labelsCell(word) {
 
 function written(value) {
   if (typeof value !== "number") return String(value ?? "");
-  return Number.isInteger(value) ? value.toLocaleString("en") : value.toPrecision(3);
+  if (Number.isInteger(value) || Math.abs(value) >= 100)
+    return Math.round(value).toLocaleString("en");
+  return Math.abs(value) < 0.001 ? value.toExponential(1) : value.toFixed(3);
 }
 
 // Each column is its title and a function from a word to its value.

@@ -1,6 +1,6 @@
 // A word's senses as they stand: the branches of its tree at some level, and then the corrections.
 //
-// A step sets the `level`, or gives a `sense` a `name`, or puts a `sense` or some `uses` `into`
+// A step sets the `level`, or gives a `sense` a `name`, or puts a `sense`, some `uses` or both `into`
 // another sense, which is new if it comes with a `name`.
 
 import { report } from "./data.js";
@@ -24,9 +24,9 @@ function replay(word) {
   const state = { branches, level: 0, merged: new Map(), moved: new Map() };
   for (const { level, sense, name, uses, into } of stepsOf(word.number)) {
     if (level !== undefined) state.level = level;
-    else if (into === undefined) Object.assign(branches[sense], { name, named: true });
-    else if (uses === undefined) state.merged.set(sense, into);
-    else for (const index of uses) state.moved.set(index, into);
+    else if (into === undefined) branches[sense].name = name;
+    else if (sense !== undefined) state.merged.set(sense, into);
+    for (const index of uses ?? []) state.moved.set(index, into);
     if (into === branches.length) {
       const blank = { parent: null, level: 0, terms: [], phrase: "", collocates: [], examples: [] };
       branches.push({ ...blank, id: into, name });
