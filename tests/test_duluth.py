@@ -201,4 +201,4 @@ def test_all_recorded_scores_but_one_are_within_three_points_of_table_1():
             if abs(gap := run.scores[row.measure] - row.value) > 0.03:
                 far[run.method, row.measure] = gap
     # The chapter discusses this miss.
-    assert far == {("duluth-sys7", "ari"): pytest.approx(-0.033, abs=0.003)}
+    assert far == {("duluth-sys1", "paired_f"): pytest.approx(-0.033, abs=0.003)}

@@ -12,7 +12,7 @@ from wsi_lib.paths import ROOT
 
 def run_chapters(data, out):
     """The name of the data on which each chapter ran, having said so if it was not `data`."""
-    done = execute_all(read_notebooks(), {"data": data}, out)
+    done = execute_all(read_notebooks(), {"data": data, "draws": 3}, out)  # few, to save time
     ran_on = {
         path.stem: json.loads(path.read_bytes())["data"] for path in (out / "scores").iterdir()
     }

@@ -1,6 +1,7 @@
 """A chapter's standard parameters, checked, and the data that they select."""
 
 import json
+import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -71,6 +72,7 @@ class Chapter:
         check_types(int, senses=senses, seed=seed)
         if senses < 0 or seed < 0:
             raise WsiError("senses and seed cannot be negative; senses=0 lets the method choose.")
+        warnings.filterwarnings("ignore", "IProgress not found")  # of a bar that we never draw
         self.name, self.seed, self.out = name, seed, Path(out)
         self.model, self.senses = model or None, senses or None
 
