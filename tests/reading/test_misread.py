@@ -111,6 +111,23 @@ def test_ranges_are_trusted_for_any_spelling(read):
         "a.tsv", table(("word", "example", "indices_target_token"), *rows, delimiter="\t")
     )
     assert targets(dataset) == ["vse", "yuie"]
+    rows = [("väki", "Ja se wäki tuli", "6:10"), ("väki", "ja sotawäki tuli", "7:11")]
+    dataset = read("a.csv", table(("word", "example", "target_span"), *rows))
+    assert targets(dataset) == ["wäki", "sotawäki"]
+
+
+def test_a_range_under_a_vague_name_must_hold_the_word(read):
+    content = each("bank\t{a}\t{b}\t{text}", "word\tstart\tend\ttext\n", "bank\t0\t3\tShe left.\n")
+    assert [row.number for row in read("a.tsv", content).skipped] == [14]
+
+
+def test_names_and_inserted_clauses(read):
+    text = "Mr. Banks met Dr Reading. The Banks shut while he was reading.\nSo.\nSo."
+    assert [cut[0] for cut in cuts(read("a.txt", text, words=["bank", "read"]))] == [
+        "The", "The Banks shut while he was",
+    ]  # fmt: skip
+    text = "Das Spiel fing, wie er sagte, spät an. Er fängt den Ball an der Wand.\nSo.\nSo."
+    assert targets(read("a.txt", text, words=["anfangen"])) == ["fing"]
 
 
 def test_one_bad_row_costs_that_row(read):
@@ -161,7 +178,9 @@ def test_each_file_of_a_folder_has_its_own_header(tmp_path):
 def test_nordiachange_as_published(benchmarks):
     named = load("nordiachange")
     for path in ("nordiachange", "nordiachange/data"):
-        assert load(benchmarks / path, language="no").checksum == named.checksum
+        pairs = list(zip(uses(load(benchmarks / path)), uses(named), strict=True))
+        assert all((a.id, a.text, a.gold) == (b.id, b.text, b.gold) for a, b in pairs)
+        assert sum(a.span != b.span for a, b in pairs) == 5  # published offsets that miss the word
     with pytest.raises(WsiError, match="no header"):
         load(benchmarks / "nordiachange/data/stoff/judgments.tsv", words=["stoff"])
 

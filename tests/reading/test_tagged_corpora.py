@@ -13,6 +13,7 @@ from wsi_lib.experiments import results
 from wsi_lib.experiments.collecting import against_lemmas
 from wsi_lib.formats.corpora.stream import read_sentences
 from wsi_lib.formats.writers.tagged import write_tagged
+from wsi_lib.paths import ROOT
 from wsi_lib.text.sentences import split_sentences
 
 BANK = {"words": ["bank"]}
@@ -44,6 +45,8 @@ TAGGED = {
     "sketch.vert": '<?xml version="1.0"?>\n<doc>\n' + lines("{w}\t{t}\t{l}-x") + "</doc>",
     "cwb.xml": "<corpus>\n<text>\n" + lines("{w}\t{t}\t{l}") + "</text>\n</corpus>",
     "coca.txt": lines("17\t4000\t{w}\t{l}\t{t}"),
+    "spaces.txt": lines("{w} {l} {t}"),
+    "headed.tsv": "word\tlemma\tpos\n" + lines("{w}\t{l}\t{t}"),
     "tags-only.tsv": lines("{w}\t{t}"),
     "inline.txt": lines("{w}/{l}/{t}", " ") + "So/so/RB\n" * 2,
     "tei.xml": "<TEI><text><p>" + lines('<w lemma="{l}" pos="{t}">{w}</w>') + "</p></text></TEI>",
@@ -63,6 +66,11 @@ def test_a_token_on_each_line(read, name):
     dataset = read("a.txt", (INPUTS / "misread" / name).read_bytes(), **BANK)
     assert len(uses(dataset)) == 9
     assert uses(dataset)[0].text == "She paid her wages into the bank before it closed for the day."
+
+
+def test_a_separated_verb_in_a_vertical_file(read):
+    content = "Sie\tPPER\tsie\nnimmt\tVVFIN\tnehmen\nes\tPPER\tes\nauf\tPTKVZ\tauf\n.\t$.\t.\n"
+    assert uses(read("a.vrt", content, words=["aufnehmen.v"], language="de"))[0].target == "nimmt"
 
 
 def test_a_documents_attributes(read):
@@ -189,3 +197,13 @@ def test_collecting_is_as_good_as_recorded(benchmarks, language):
     recorded = next(iter(results.read("collecting", data=name))).scores
     for measure in ("precision", "recall"):
         assert 0.95 <= live[measure] == pytest.approx(recorded[measure], abs=0.002)
+
+
+def test_the_manual_gives_the_recorded_figures():
+    page = (ROOT / "book/manual/inputs.md").read_text(encoding="utf-8")
+    for run in results.read("collecting"):
+        total = {name: column.sum() for name, column in run.scores.columns.items()}
+        figures = [run.scores["precision"], run.scores["recall"]]
+        figures += [total["right"] / total["hits"], total["right"] / total["uses"]]
+        assert min(figures) >= 0.95
+        assert run.tags["part"] != "whole" or " | ".join(f"{x:.3f}" for x in figures) in page

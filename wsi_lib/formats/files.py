@@ -7,7 +7,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -87,8 +87,10 @@ def _encoding(path: Path, *version: int) -> str:
     import chardet
 
     with _opened(path) as file:
-        blocks = iter(partial(file.read, _BLOCK), b"")
-        telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+        telling = file.read(_BLOCK)
+        if b"\0" not in telling:  # UTF-16 may be all ASCII and zeros
+            while telling and telling.isascii():
+                telling = file.read(_BLOCK)
     guess = chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
     if not guess["encoding"]:
         raise WsiError(f"{path.name} is not text. Save it as UTF-8 or as .xlsx.")

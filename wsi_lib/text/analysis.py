@@ -18,7 +18,7 @@ from wsi_lib.text.tokens import WORD, Span, plain
 _TOKEN = regex.compile(
     rf"\d+(?:[.,]\d+)+|{WORD.pattern}(?:(?<=n)['’]t\b)?|(?<=\w)['’](?:s|d|ll|m|re|ve)\b|\S"
 )
-_BEFORE_CAPITAL = frozenset('.!?:"“„«»‘—–')
+_BEFORE_CAPITAL = frozenset('!?:"“„«»‘—–')
 _AFTER_CLAUSE = frozenset([*'.,;:!?"“”«»()–—', "", "und", "oder", "als", "wie"])
 _RUSSIAN_POS = {"NOUN": "n", "VERB": "v", "INFN": "v", "PRTF": "v", "PRTS": "v", "GRND": "v"}
 _RUSSIAN_POS |= {"ADJF": "j", "ADJS": "j", "COMP": "j", "ADVB": "r"}
@@ -58,8 +58,10 @@ def analyse(sentence: str, language: str) -> list[Token]:
         opening = at == 0 or forms[at - 1] in _BEFORE_CAPITAL
         choices = _readings(form, language, opening and not form.islower())
         readings.append(_by_context(choices, forms, at) if choices[1:] else choices[0])
+        if language == "en" and form.istitle() and _follows_name(forms, readings, at):
+            readings[at] = Reading(form)  # Mr Banks is no plural
     if language == "de":
-        _join_particles(forms, readings)
+        join_particles(forms, readings)
     return [Token(token.span(), reading) for token, reading in zip(found, readings, strict=True)]
 
 
@@ -113,6 +115,11 @@ def _german(form: str, opening: bool) -> Reading:
     return Reading(lemma, pos, content, (*spellings, *(lemmatise(s, "de") for s in spellings)))
 
 
+def _follows_name(forms: Sequence[str], readings: Sequence[Reading], at: int) -> bool:
+    last = at - 2 if forms[at - 1] == "." else at - 1
+    return last >= 0 and forms[last].istitle() and (last < at - 1 or not readings[last].content)
+
+
 def _by_context(choices: Sequence[Reading], forms: Sequence[str], at: int) -> Reading:
     """The reading with the part of speech that the tagger gives, seeing a few words around."""
     before = forms[max(at - 3, 0) : at]
@@ -126,14 +133,15 @@ def _pos(window: str, at: int) -> str:
     return coarse_pos(_tagger("en").tag_sent([*forms, "."], taglevel=0)[at])
 
 
-def _join_particles(forms: Sequence[str], readings: list[Reading]) -> None:
+def join_particles(forms: Sequence[str], readings: list[Reading]) -> None:
     """Give *nimmt … auf* the lemma *aufnehmen*, if the particle ends a clause."""
     for at, (particle, after) in enumerate(zip(forms, [*forms[1:], ""], strict=True)):
         if particle not in GERMAN_PARTICLES or after not in _AFTER_CLAUSE:
             continue
         for back in reversed(range(max(at - 40, 0), at)):
             verb = particle + readings[back].lemma
-            if _is_finite(forms[back]) and is_known(verb, "de"):
+            is_inserted = forms[back + 1] == "," and "," in forms[:back]  # fing, wie er sagte, an
+            if not is_inserted and _is_finite(forms[back]) and is_known(verb, "de"):
                 readings[back], readings[at] = Reading(verb, "v", True), Reading(particle)
                 break
 

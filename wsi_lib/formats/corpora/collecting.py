@@ -47,7 +47,8 @@ def read_corpus(files: Sequence[Path], request: Request) -> Source:
     if not rows:
         wanted = repr(request.words[0]) if request.words else "a content word"
         raise WsiError(f"No use of {wanted} is in {name}.")
-    note = f"Read as {corpus_format(files[0])}, with {counts.total():,} uses."
+    total = counts.total()
+    note = f"Read as {corpus_format(files[0])}, with {total:,} use{'s' * (total > 1)}."
     kept = Counter(row.word for row in rows)
     if drawn := [f"{w} {kept[w]:,} of {n:,}" for w, n in counts.most_common() if n > kept[w]]:
         each = f" within each group by {request.by}" if request.by else ""

@@ -1,11 +1,11 @@
 """What every corpus is read as: sentences, with their documents and their tokens."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from wsi_lib.text.analysis import Reading, Token, analyse, is_alphabetic
+from wsi_lib.text.analysis import Reading, Token, analyse, is_alphabetic, join_particles
 from wsi_lib.text.lemmas import lemmatise
 from wsi_lib.text.pos import coarse_pos
 
@@ -49,10 +49,13 @@ def tagged(form: str, lemma: str, tag: str, language: str) -> Reading:
     return Reading(lemma, pos, is_alphabetic(lemma) and not _NOT_CONTENT.fullmatch(tag))
 
 
-def from_words(words: Iterable[Word], about: Mapping[str, str], language: str) -> Sentence:
+def from_words(words: Sequence[Word], about: Mapping[str, str], language: str) -> Sentence:
     """The sentence of these tokens, with spaces where print would have them."""
+    readings = [word[1] for word in words]
+    if language == "de":
+        join_particles([word[0] for word in words], readings)
     text, tokens = "", []
-    for form, reading, line, glued in words:
+    for (form, _, line, glued), reading in zip(words, readings, strict=True):
         if text and not (glued or text[-1] in "([„" or _CLOSING.fullmatch(form)):
             text += " "
         tokens.append(Token((len(text), len(text) + len(form)), reading, line))

@@ -1,6 +1,7 @@
 """Tagged corpora with a token on each line (CWB, Sketch Engine, COCA), or as word/lemma/tag."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +15,8 @@ from wsi_lib.text.pos import coarse_pos
 #: A line that is no token: a tag, or COCA's number of a text.
 STRUCTURE = re.compile(r"\s*<(/?)([\w:!?-]+)([^<>]*)>|(?:##|@@)(\d+)(?:\s|$)")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)=(["'])(.*?)\2""")
+_HEADER = re.compile(r"(?i).*\b(?:word|token|form)\t(?:lemma|pos|tag)")
+_SIGNS = {".", ",", "。", "NN", "NOUN"}  # cells that a list of words or numbers lacks
 _DOCUMENTS = ("corpus", "doc", "text", "document", "article", "file")
 _BREAKS = ("s", "sentence", "p", "paragraph", "u", "head", *_DOCUMENTS)
 _LONGEST = 200  # tokens, in a sentence that nothing ends
@@ -22,11 +25,15 @@ Line = tuple[int, str]
 
 
 def is_vertical(path: Path, first: Sequence[str]) -> bool:
-    """Whether the name says so, or nearly every line is one token, among tags or with its own."""
-    tokens = [line for line in first if line.strip() and not STRUCTURE.match(line)]
+    """Whether the name says so, or nearly every line is one token, alone or with its tags."""
+    rows = [_cells(line) for line in first if line.strip() and not STRUCTURE.match(line)]
     among_tags = any(re.match(r"</?(?:s|p|doc|text)\b[^<>]*>\s*$", line) for line in first)
-    single = sum(" " not in line.strip() and (among_tags or "\t" in line) for line in tokens)
-    return suffix(path) in (".vrt", ".vert") or (len(tokens) > 2 and single > 0.9 * len(tokens))
+    # Where spaces part the cells, a line must not be a short sentence or a concordance line.
+    most, looked_at = (20, 20) if any("\t" in line for line in first) else (4, 1)
+    has_signs = among_tags or any(cell in _SIGNS for cells in rows for cell in cells[:looked_at])
+    widths = Counter(len(it) for it in rows if len(it) <= most and " " not in "".join(it).strip())
+    alike = len(rows) > 2 and max(widths.values(), default=0) > 0.9 * len(rows)
+    return suffix(path) in (".vrt", ".vert") or (has_signs and alike)
 
 
 def read(file: Path, about: Mapping[str, str], language: str) -> Iterator[Sentence]:
@@ -52,7 +59,9 @@ def _sentences(
     numbered: Iterable[Line], first: Sequence[str], about: Mapping[str, str], language: str
 ) -> Iterator[Sentence]:
     """A sentence ends at its tag, at an empty line, or failing those at a full stop."""
-    places = _columns([line.split("\t") for line in first if line and not STRUCTURE.match(line)])
+    places = _columns(
+        [_cells(line) for line in first if line.strip() and not STRUCTURE.match(line)]
+    )
     has_ends = any(line.startswith(("</s>", "</sentence>")) for line in first)
     document, glued = about, False
     levels: dict[str, dict[str, str]] = {}
@@ -68,12 +77,16 @@ def _sentences(
             found = {name: unescape(value) for name, _, value in _ATTRIBUTE.findall(tag[3] or "")}
             levels[tag[2]] = {"id": tag[4]} if tag[4] else found
             document = described(about, {k: v for it in levels.values() for k, v in it.items()})
-        elif line.strip() and not tag:
-            cells = (unescape(line) if "&" in line else line).split("\t")
+        elif line.strip() and not tag and not (number == 1 and _HEADER.match(line)):
+            cells = _cells(unescape(line) if "&" in line else line)
             form, lemma, pos = ("".join(cells[at : at + 1]).strip() for at in places)
             lemma = re.sub(r"(?<=.)-[a-z]$", "", lemma)  # Sketch Engine's bank-n
             words += [(form, tagged(form, lemma, pos, language), number, glued)] if form else []
         glued = bool(tag and tag[2] == "g")
+
+
+def _cells(line: str) -> list[str]:
+    return line.split("\t" if "\t" in line else None)
 
 
 def _columns(rows: Sequence[list[str]]) -> tuple[int, int, int]:

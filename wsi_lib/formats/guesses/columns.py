@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 #: The usual names for each role, best first, as `_simple` writes them. Plurals count too.
 NAMES = {
@@ -14,16 +15,16 @@ NAMES = {
         " texte, frase, texto, contexto, ejemplo, oración, текст, контекст, предложение, пример,"
         " full context, context text, tokens, line",
         "left": "left, left context, context before, context left, before, pre, lcontext,"
-        " leftcontext, linker kontext, левый контекст",
+        " linker kontext, левый контекст",
         "right": "right, right context, context after, context right, after, post, rcontext,"
-        " rightcontext, rechter kontext, правый контекст",
-        "word": "lemma, headword, head word, target lemma, lexeme, word, target word, lexelt, wort,"
+        " rechter kontext, правый контекст",
+        "word": "lemma, headword, target lemma, lexeme, word, target word, lexelt, wort,"
         " stichwort, mot, lemme, palabra, lema, лемма, слово, query, term, entry, item",
-        "target": "target, kwic, node, query item, hit, keyword, key word, match, token, form,"
-        " word form, wordform, node word, center, centre, search term, treffer, word, target word",
+        "target": "target, kwic, node, query item, hit, keyword, match, token, form,"
+        " word form, node word, center, centre, search term, treffer, word, target word",
         "id": "id, context id, identifier, instance id, use id, usage id, sentence id, example id",
         "gold": "gold, gold sense, gold sense id, gold label, true sense, lexsn, sense, sense id,"
-        " senseid, sense key, sense label, sense number, label, meaning, bedeutung, значение",
+        " sense key, sense label, sense number, label, meaning, bedeutung, значение",
         "pos": "pos, part of speech, target pos, upos, word class, wortart",
         "language": "language, lang, sprache, язык",
         "offsets": "position, target position, indexes target token, indices target token, offset,"
@@ -70,9 +71,9 @@ def find_roles(header: Sequence[str], chosen: Mapping[str, str]) -> Roles:
 
 def columns_named(header: Sequence[str], known: Sequence[str]) -> list[int]:
     """The columns that have one of the `known` names, best first."""
-    names = [_simple(cell) for cell in header]
-    places = {name: at for at, name in reversed(list(enumerate(names)))}
-    return [places[name + s] for s in ("", "s") for name in known if name + s in places]
+    places = {_simple(cell).replace(" ", ""): at for at, cell in reversed(list(enumerate(header)))}
+    wanted = (name.replace(" ", "") + plural for plural in ("", "s") for name in known)
+    return [places[name] for name in wanted if name in places]
 
 
 def kept_columns(header: Sequence[str], roles: Roles) -> dict[str, int]:
@@ -117,6 +118,7 @@ def _consistent(roles: Roles, names: Sequence[str], whole: bool) -> Roles:
     return {role: at for role, at in roles.items() if role not in unused}
 
 
+@lru_cache(maxsize=1 << 10)
 def _simple(name: str) -> str:
     """A name in lower-case words, without punctuation or a remark in brackets."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=.)\(\D*\)", " ", name[:80])

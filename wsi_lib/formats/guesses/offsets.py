@@ -43,11 +43,11 @@ CONVENTIONS: dict[str, Callable[[str, int, int], Span]] = {
 }
 
 
-def place_by_offsets(rows: Sequence[Row], cells: Sequence[str]) -> list[str]:
+def place_by_offsets(rows: Sequence[Row], cells: Sequence[str], named: bool = True) -> list[str]:
     """Set each row's span from the first offsets in its cell, and say how they were read.
 
-    A range that holds whole words is trusted, however the word is spelled there. A single number
-    may be anything, so it must point at the word. Nothing is said if the numbers are no offsets.
+    Ranges that are `named` as the target's are trusted, however the word is spelled there. Other
+    numbers may be anything, so they must point at the word. Nothing is said if most do not.
     """
     given = []
     for row, cell in zip(rows, cells, strict=True):
@@ -60,7 +60,8 @@ def place_by_offsets(rows: Sequence[Row], cells: Sequence[str]) -> list[str]:
         for name, read in CONVENTIONS.items()
     }
     best = max(fits, key=fits.__getitem__)
-    if not given or fits[best] < (1.5 if single else 0.8) * len(sample):
+    trusted = named and not single
+    if not given or fits[best] < (0.5 if trusted else 1.5) * len(sample):
         return []
     misfits = []
     for row, a, b in given:
@@ -69,8 +70,11 @@ def place_by_offsets(rows: Sequence[Row], cells: Sequence[str]) -> list[str]:
             row.span = span
         else:
             misfits.append(row.number)
+            if trusted and _is_alike(row, span, False):  # part of a compound, perhaps
+                words = (word.span() for word in WORD.finditer(row.text))
+                row.span = next((at for at in words if at[0] <= span[0] < span[1] <= at[1]), None)
         if not (_is_words(row.text, span) and _is_alike(row, span, single)):
-            row.near, row.doubtful = span[0], single
+            row.near, row.doubtful = span[0], not trusted
     return [f"Offsets were read as {best}."] + [
         f"The offsets of {len(misfits):,} of the rows (the first is row {first}) do not fit their"
         " text, so the target was looked for by its lemma."

@@ -13,16 +13,16 @@ from wsi_lib.text.tokens import WORD
 
 _STRUCTURE = re.compile(r" ?<g/> ?|((?:\s*</?(?:s|p|u|doc|text)(?: [^<>]{0,500})?/?>)+\s*)")
 _REFERENCE = re.compile(r" {0,20}(?:\w{0,9}#\d+|\(?\d+[.):]|[-*•])\s")
-_SHOWN = re.compile(r"\s*(?:<\w+ [^<>]*>\s*)+: ")  # CQP's structures: <text_id a0>:
+_SHOWN = re.compile(r"\s*(?:\d+:\s)?(?:<\w+\s[^<>]*>\s*)+:\s")  # CQP's structures: <text_id a0>:
 _SPACED_TAG = re.compile(r" (?=/[^\s/])")
 
 
 def read_lines(lines: Sequence[str]) -> Source:
     """One use per line, without opening comments, or the number or bullet that lines begin with."""
     rows = [Row(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    source = Source(list(dropwhile(lambda row: row.text.startswith("# "), rows)))
+    source = Source(list(dropwhile(lambda row: re.match(r"#(?!\w)", row.text), rows)))
     if len(source.rows) < len(rows):
-        source.notes.append("The opening lines that begin with '# ' were read as comments.")
+        source.notes.append("The opening lines that begin with '#' were read as comments.")
     found = [(row, start) for row in source.rows if (start := _REFERENCE.match(row.text))]
     if len(found) > max(1, 0.8 * len(source.rows)):
         for row, start in found:
@@ -30,7 +30,7 @@ def read_lines(lines: Sequence[str]) -> Source:
     for row in source.rows:
         if shown := _SHOWN.match(row.text):
             row.text = row.text[shown.end() :]
-            row.extra |= dict(re.findall(r"<(\w+) ([^<>]*)>", shown[0]))
+            row.extra |= dict(re.findall(r"<(\w+)\s([^<>]*)>", shown[0]))
     clean(source)
     source.notes.append("Read as a list, with one use in each line.")
     return source

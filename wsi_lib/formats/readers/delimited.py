@@ -20,7 +20,7 @@ from wsi_lib.formats.rows import MAX_ROWS, MAX_USES, too_many
 
 _DELIMITERS = ",;\t|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"|"(?:[^"\\]|\\.)*+"')
-_PHRASE = re.compile(r"\w \w")
+_PHRASE = re.compile(r"\w \w+ \w")
 _MOST_LINES = 1000  # in one quoted cell
 
 
@@ -115,8 +115,9 @@ def _parse(
             taken = [line for line in lines[at : at + reader.line_num] if line.strip()]
             # An unmatched quote must not swallow the rows up to the next one.
             cut = re.escape(delimiter) + ("" if spaced or delimiter == "\t" else "(?! )")
-            are_rows = (len(re.split(cut, it)) == width > 1 and _PHRASE.search(it) for it in taken)
-            if len(taken) < 2 or not all(are_rows):
+            split = [re.split(cut, line) for line in taken]
+            are_rows = all(len(it) == width > 1 for it in split) and _PHRASE.search("".join(taken))
+            if len(taken) < 2 or not are_rows:
                 return cells, reader.line_num
     return None
 

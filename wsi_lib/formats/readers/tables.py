@@ -28,7 +28,7 @@ def read_table(grid: Grid, chosen: Mapping[str, str]) -> Source:
         grid.records = [(number, _unescaped(cells)) for number, cells in grid.records]
     if "sense" not in grid.roles and grid.records:
         check_roles(grid, chosen)
-    source = _rows(grid)
+    source = _rows(grid, chosen)
     source.notes.insert(0, _decided(grid, chosen))
     source.rows += [Row(number, cells.text, fault=cells.reason) for number, cells in faulty]
     source.rows.sort(key=lambda row: row.number)
@@ -48,7 +48,7 @@ def _decided(grid: Grid, chosen: Mapping[str, str]) -> str:
     return note
 
 
-def _rows(grid: Grid) -> Source:
+def _rows(grid: Grid, chosen: Mapping[str, str]) -> Source:
     def column(role: str) -> list[str]:
         return grid.column(grid.roles.get(role))
 
@@ -72,7 +72,9 @@ def _rows(grid: Grid) -> Source:
             row.text, row.headless = search_result(title, text), True
     elif grid.roles.keys() & {"offsets", "start"}:
         offsets = map("{} {} {}".format, *map(column, _OFFSETS))
-        source.notes = place_by_offsets(source.rows, list(offsets))
+        titles = " ".join(grid.header[grid.roles[role]] for role in _OFFSETS if role in grid.roles)
+        named = bool(re.search("(?i)target|positions", titles) or chosen.keys() & _OFFSETS)
+        source.notes = place_by_offsets(source.rows, list(offsets), named)
         if not source.notes:
             grid.roles = {r: at for r, at in grid.roles.items() if r not in _OFFSETS}
     if "sense" not in grid.roles:

@@ -98,7 +98,8 @@ def _copy(file: Path, tagged: Iterable[Tagged], conllu: bool) -> Iterator[str]:
             cells += ["_"] * (10 - len(cells))
             body = "\t".join([*cells[:9], _misc(cells[9].split("|"), own), *cells[10:]])
         elif not conllu and body.strip() and not STRUCTURE.match(body):
-            body += f"\t{_cell(own)}"
+            spaced = "\t" not in body and " " in body.strip()
+            body += f" {_cell(own).replace(' ', '_')}" if spaced else f"\t{_cell(own)}"
         yield body + ending
         if number == due:
             due, sense = next(senses, (0, ""))
