@@ -11,7 +11,7 @@ import { sentence } from "./text.js";
 const REACH = 30; // the nearest dot answers from this far, so that a finger need not hit it
 const SHORT_NAME = 12;
 
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+const quantile = (values, share) => values.sort((a, b) => a - b)[Math.floor(share * values.length)];
 
 // Names stand on the map if all are short, and otherwise under it.
 function nameSenses(svg, senses, radius) {
@@ -19,9 +19,15 @@ function nameSenses(svg, senses, radius) {
   for (const { name, members } of senses) {
     const places = members.map((use) => use.place).filter(Boolean);
     if (!places.length) continue;
-    const [x, y] = [0, 1].map((axis) => median(places.map((place) => place[axis])));
+    // Above most of the sense's dots, so as to hide few of them.
+    const [x, y] = [0.5, 0.05].map((share, axis) =>
+      quantile(
+        places.map((place) => place[axis]),
+        share,
+      ),
+    );
     const margin = 4 * name.length;
-    draw(svg, "text", { x: Math.min(Math.max(x, margin), 400 - margin), y: y - radius - 2 }, name);
+    draw(svg, "text", { x: Math.min(Math.max(x, margin), 400 - margin), y: y - radius - 4 }, name);
   }
   return [];
 }
