@@ -117,7 +117,7 @@ def test_ranges_are_trusted_for_any_spelling(read):
 
 
 def test_a_range_under_a_vague_name_must_hold_the_word(read):
-    content = each("bank\t{a}\t{b}\t{text}", "word\tstart\tend\ttext\n", "bank\t0\t3\tShe left.\n")
+    content = each("bank\t{a}\t{b}\t{text}", "word\tstart\tend\ttext\n", "bank\t4\t8\tHer back.\n")
     assert [row.number for row in read("a.tsv", content).skipped] == [14]
 
 

@@ -12,16 +12,6 @@ from wsi_lib.errors import WsiError
 
 DATA_HELP = "A file, a folder, 'sample' or a benchmark's name."
 Files = Annotated[list[str], Argument(metavar="DATA", help=f"{DATA_HELP} Or several files.")]
-Out = Annotated[
-    list[Path] | None,
-    Option(
-        "--out",
-        "-o",
-        metavar="FILE",
-        help="Write .csv, .tsv, .xlsx, .key, .txt (Task 11), .html (a report) or .wsi (senses to "
-        "assign to later). Repeatable. Without it, a summary is printed.",
-    ),
-]
 Folder = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write.")]
 Words = Annotated[
     list[str] | None, Option("--word", "-w", metavar="WORD", help="Only this word. Repeatable.")
@@ -41,7 +31,6 @@ Granularity = Annotated[
 Seed = Annotated[
     int | None, Option(min=0, max=2**32 - 1, metavar="N", help="For everything random. Default: 0.")
 ]
-By = Annotated[str | None, Option(metavar="COLUMN", help="In the report, shares by this column.")]
 Columns = Annotated[
     list[str] | None,
     Option("--column", metavar="ROLE=NAME", help="Name a column, as in text=Beleg. Repeatable."),

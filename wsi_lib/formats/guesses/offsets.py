@@ -46,7 +46,7 @@ CONVENTIONS: dict[str, Callable[[str, int, int], Span]] = {
 def place_by_offsets(rows: Sequence[Row], cells: Sequence[str], named: bool = True) -> list[str]:
     """Set each row's span from the first offsets in its cell, and say how they were read.
 
-    Ranges that are `named` as the target's are trusted, however the word is spelled there. Other
+    Offsets that are `named` as the target's are trusted, however the word is spelled there. Other
     numbers may be anything, so they must point at the word. Nothing is said if most do not.
     """
     given = []
@@ -60,21 +60,22 @@ def place_by_offsets(rows: Sequence[Row], cells: Sequence[str], named: bool = Tr
         for name, read in CONVENTIONS.items()
     }
     best = max(fits, key=fits.__getitem__)
-    trusted = named and not single
-    if not given or fits[best] < (0.5 if trusted else 1.5) * len(sample):
+    if not given or fits[best] < (0.5 if named and not single else 1.5) * len(sample):
         return []
     misfits = []
     for row, a, b in given:
         span = CONVENTIONS[best](row.text, a, b)
+        likeness = _likeness(row, span)
         if is_whole(row.text, span):
             row.span = span
         else:
             misfits.append(row.number)
-            if trusted and _is_alike(row, span, False):  # part of a compound, perhaps
+            if named and likeness > 0.6:  # part of a compound, perhaps
                 words = (word.span() for word in WORD.finditer(row.text))
                 row.span = next((at for at in words if at[0] <= span[0] < span[1] <= at[1]), None)
-        if not (_is_words(row.text, span) and _is_alike(row, span, single)):
-            row.near, row.doubtful = span[0], not trusted
+        is_alike = _begins(row, span) == _expected(row) or (likeness > 0.6 and not single)
+        if not (_is_words(row.text, span) and (is_alike if named else likeness > 0.75)):
+            row.near, row.doubtful = span[0], not named
     return [f"Offsets were read as {best}."] + [
         f"The offsets of {len(misfits):,} of the rows (the first is row {first}) do not fit their"
         " text, so the target was looked for by its lemma."
@@ -99,12 +100,10 @@ def _is_words(text: str, span: Span) -> bool:
     return text[span[0]].isalnum() and bool(WORD.fullmatch("a" + text[span[1] - 1]))
 
 
-def _is_alike(row: Row, span: Span, strict: bool) -> bool:
-    """Whether the span begins like the row's word or, unless `strict`, is an old spelling: vse."""
-    written, word = fold(row.text[slice(*span)]), fold(row.target or split_word(row.word)[0])
-    return written[:2] == word[:2] or (
-        not strict and SequenceMatcher(None, written, word).ratio() > 0.6
-    )
+def _likeness(row: Row, span: Span) -> float:
+    """From 0 to 1: 0.67 for vse and use, 0.75 for back and bank, 0.8 for bancks and bank."""
+    written, word = fold(row.text[slice(*span)][:80]), fold(row.target or split_word(row.word)[0])
+    return 1.0 if written == word else SequenceMatcher(None, written, word[:80]).ratio()
 
 
 def _begins(row: Row, span: Span) -> str:

@@ -73,7 +73,8 @@ def _rows(grid: Grid, chosen: Mapping[str, str]) -> Source:
     elif grid.roles.keys() & {"offsets", "start"}:
         offsets = map("{} {} {}".format, *map(column, _OFFSETS))
         titles = " ".join(grid.header[grid.roles[role]] for role in _OFFSETS if role in grid.roles)
-        named = bool(re.search("(?i)target|positions", titles) or chosen.keys() & _OFFSETS)
+        published = "lexsn" in grid.header or titles == "positions"  # SemCor-WSI and RUSSE
+        named = published or "target" in titles.lower() or bool(chosen.keys() & _OFFSETS)
         source.notes = place_by_offsets(source.rows, list(offsets), named)
         if not source.notes:
             grid.roles = {r: at for r, at in grid.roles.items() if r not in _OFFSETS}
