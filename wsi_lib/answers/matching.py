@@ -97,7 +97,7 @@ def _read_answer(
     rows = [row for row in rows if not (words and row.word) or is_asked(row.word, words)]
     key: Key = {}
     for row, match in zip(rows, _matches(rows, gold, path.name), strict=True):
-        key.setdefault(match.word, {})[match.id] = row.answer
+        key.setdefault(match.word, {})[match.id] = dict(row.answer)
     return key
 
 

@@ -91,7 +91,8 @@ def _value(sentence: Sentence, column: str) -> str:
 def _commonest(sentences: Iterable[Sentence], n: int) -> set[str]:
     """The `n` commonest content lemmas. A stop list does not hold back a known noun."""
     counts: Counter[str] = Counter()
-    nouns, language = set(), ""
+    nouns: set[str] = set()
+    language = ""
     for sentence in sentences:
         if (language := sentence.language) in ("zh", "ja", "th") and sentence.given is None:
             raise WsiError("This language has no spaces between words. Give a tagged corpus.")

@@ -73,7 +73,8 @@ def place_by_offsets(rows: Sequence[Row], cells: Sequence[str], named: bool = Tr
             if named and likeness > 0.6:  # part of a compound, perhaps
                 words = (word.span() for word in WORD.finditer(row.text))
                 row.span = next((at for at in words if at[0] <= span[0] < span[1] <= at[1]), None)
-        is_alike = _begins(row, span) == _expected(row) or (likeness > 0.6 and not single)
+        is_variant = likeness > 0.6 and row.written.isalpha()
+        is_alike = is_variant or _begins(row, span) == _expected(row)
         if not (_is_words(row.text, span) and (is_alike if named else likeness > 0.75)):
             row.near, row.doubtful = span[0], not named
     return [f"Offsets were read as {best}."] + [

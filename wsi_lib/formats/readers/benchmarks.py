@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from wsi_lib.formats.corpora.collecting import read_corpus
 from wsi_lib.formats.corpora.stream import read_sentences
@@ -79,7 +80,7 @@ def add_clusters(rows: Sequence[Row], files: Sequence[Path]) -> None:
 
 def tab_records(path: Path, quoted: bool = False) -> list[dict[str, str]]:
     """The rows of a tab-separated file, by the names in its header."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return list(csv.DictReader(io.StringIO(read_text(path)), delimiter="\t", quoting=quoting))
 
 
