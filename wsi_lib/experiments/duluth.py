@@ -107,7 +107,8 @@ def matrix_sizes() -> pd.DataFrame:
         key = run.tags["stop_words"], run.tags["titles"]
         rows.setdefault(key, []).extend(sizes.to_numpy()[ends].flat)
     table = pd.DataFrame(rows, PAPER_SIZES.index).T
-    return table.assign(misfit=np.log(table / PAPER_SIZES).abs().mean(axis=1))
+    table["misfit", ""] = np.log(table / PAPER_SIZES).abs().mean(axis=1)
+    return table
 
 
 def extra_snippets() -> Iterator[Run]:
