@@ -165,6 +165,18 @@ def test_other_words_come_back_without_a_sense(wsi, named):
     )
 
 
+def test_a_corpus_is_written_back_with_its_senses(wsi):
+    Path("new.txt").write_text(" ".join(list(NEW)[:2]), encoding="utf-8")
+    command = ("assign", VERSION_1, "new.txt", "-o", "new.conllu")
+    assert "saved for 'bat'" in wsi(*command, "-w", "bat", fails=True).err
+    printed = wsi(*command)
+    assert "with a sense on 2 words" in printed.err and not printed.out
+    assert (
+        "never overwritten"
+        in wsi("assign", VERSION_1, "new.conllu", "-o", "new.conllu", fails=True).err
+    )
+
+
 def test_a_file_of_version_1_still_assigns():
     found = wsi_lib.assign(VERSION_1, list(NEW)[:2])[1]["bank"]
     assert [found.names[k] for k in found.labels] == ["river", "money"]

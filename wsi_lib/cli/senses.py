@@ -29,7 +29,10 @@ from wsi_lib.errors import WsiError
 from wsi_lib.methods import METHODS
 
 if TYPE_CHECKING:
+    from wsi_lib.methods.inventory import Inventory
     from wsi_lib.uses import Dataset
+
+_CORPORA = (".conllu", ".vrt")
 
 
 def induce(
@@ -112,13 +115,22 @@ def assign(
     column: Columns = None,
     max_uses: MaxUses = None,
 ) -> None:
-    """Give the new uses in DATA the senses found earlier."""
+    """Give the new uses in DATA the senses found earlier.
+
+    An --out that ends in .conllu or .vrt is the whole corpus, with a sense on each use.
+    """
     from wsi_lib.answers.assigning import new_uses
     from wsi_lib.answers.saving import read_inventories
 
-    outputs = Outputs(out or (), entries, by, breaks, keep or ())
+    tagged = [path for path in out or () if path.suffix.lower() in _CORPORA]
+    others = [path for path in out or () if path not in tagged]
+    outputs = Outputs(others, entries, by, breaks, keep or ())
     outputs.check([senses, *map(Path, data)])
     saved = read_inventories(senses)
+    if tagged:
+        _tag(saved, data, word, tagged)
+        if not (others or entries):
+            return
     options = given(words=word, language=language, seed=seed, max_uses=max_uses)
     options |= outputs.grouping()
     read = new_uses(saved, source(data), columns=pairs(column, "--column"), **options)
@@ -126,6 +138,23 @@ def assign(
     dataset, found = wsi_lib.assign(saved, read)
     tell(*dataset.notes[len(read.notes) :])
     outputs.deliver(dataset, found, origin=f"Uses assigned to the senses in {senses.name}.")
+
+
+def _tag(
+    saved: list["Inventory"], data: list[str], words: list[str] | None, paths: list[Path]
+) -> None:
+    from wsi_lib.datasets import open_corpus
+    from wsi_lib.formats.guesses.naming import is_asked
+    from wsi_lib.report.wording import count
+    from wsi_lib.report.writing import check_outputs
+
+    check_outputs(paths, inputs=open_corpus(source(data)), extensions=_CORPORA)
+    asked = [it for it in saved if not words or is_asked(it.word, words)]
+    if words and not asked:
+        raise WsiError(f"No senses were saved for {words[0]!r}.")
+    for path in paths:
+        number = wsi_lib.tag(asked, source(data), path)
+        tell(f"Wrote {path}, with a sense on {count(number, 'word')}.")
 
 
 def _announce(dataset: "Dataset", outputs: Outputs) -> None:
