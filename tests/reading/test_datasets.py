@@ -56,7 +56,8 @@ def test_benchmarks(benchmarks, name):
     gold = sum(bool(use.gold) for use in found)
     assert (len(dataset), len(found), gold, senses, headless) == COUNTS[name]
     assert not dataset.skipped and not dataset.notes
-    assert all(is_whole(use.text, use.span) for use in found if use.span)
+    cut = [use for use in found if use.span and not is_whole(use.text, use.span)]
+    assert all(name == "ud-pud-en" and re.match("n['’]t", use.right) for use in cut)  # do|n't
     targets = {(word.lemma, use.target) for word in dataset for use in word if use.span}
     odd = [
         t
