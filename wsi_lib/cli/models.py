@@ -1,11 +1,12 @@
 """The commands about models and their outputs."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import wsi_lib
-from wsi_lib.cli.options import Language, Model, tell
+from wsi_lib.cli.options import Columns, Folder, Language, Model, Seed, given, pairs, tell
 
 if TYPE_CHECKING:
     pass
@@ -29,6 +30,34 @@ def substitutes(
     tell(languages([language]))
     for name, words in lists.items():
         print(f"{name:{max(map(len, lists))}}  {', '.join(words)}")
+
+
+def train(
+    out: Folder = Path("adapters"),
+    data: Annotated[
+        str | None, Option(metavar="FILE", help="Your own uses with gold senses, to adapt to.")
+    ] = None,
+    language: Language = None,
+    steps: Annotated[
+        int | None, Option(min=1, metavar="N", help="Default: by the amount of data.")
+    ] = None,
+    seed: Seed = None,
+    column: Columns = None,
+) -> None:
+    """Adapt auto to your labelled words or, without --data, train the shipped adapters again."""
+    from wsi_lib.models.adapter import ENGLISH, MULTILINGUAL, shipped_for
+    from wsi_lib.report.summary import reading
+    from wsi_lib.text.language import language_code
+
+    options = given(steps=steps, seed=seed)
+    if data:
+        dataset = wsi_lib.load(data, language=language, columns=pairs(column, "--column"))
+        tell(*reading(dataset))
+        tell(f"Wrote {wsi_lib.train(out, dataset, **options)}. Give it to --model.")
+        return
+    for name in [shipped_for(language_code(language))] if language else [ENGLISH, MULTILINGUAL]:
+        tell(f"Training {name} on public data. If it is stopped, run this again.")
+        tell(f"Wrote {wsi_lib.train(out / name, name, **options)}.")
 
 
 def cache(clear: Annotated[bool, Option("--clear", help="Delete every entry.")] = False) -> None:

@@ -15,7 +15,7 @@ from wsi_lib.models.hub import VOCABULARIES, full_name, holds, snapshot
 from wsi_lib.text.tokens import plain
 from wsi_lib.uses import Use
 
-_LONGEST_PIECE = 16  # characters; bounds how much of a long text is tokenised
+LONGEST_PIECE = 16  # characters; bounds how much of a long text is tokenised
 LONGEST_TARGET = 16  # pieces
 
 
@@ -93,7 +93,7 @@ class Pieces:
 
         A headless use has its first `2 * width` pieces on the left, and nothing else.
         """
-        reach = width * _LONGEST_PIECE
+        reach = width * LONGEST_PIECE
         if use.span is None:
             return self.pieces(use.text[: 2 * reach])[: 2 * width], [], []
         ids, (places,) = self.passage(use.text, [use.span], reach)
@@ -104,22 +104,21 @@ class Pieces:
     def passage(
         self, text: str, spans: Sequence[tuple[int, int]], reach: int
     ) -> tuple[list[int], list[range]]:
-        """The pieces of `text`, and the places among them of `spans`, which are in order.
+        """The pieces of `text`, and the places among them of each of `spans`.
 
         Only `reach` characters are read before the first span and after the last.
         """
-        done, shown, moved = max(spans[0][0] - reach, 0), "", []
-        for start, end in spans:
-            shown = (shown + tidy(text[done:start])).lstrip()
-            target = tidy(text[start:end])
-            moved.append((len(shown), len(shown) + len(target)))
-            shown, done = shown + target, end
+        cuts = sorted({cut for span in spans for cut in span})
+        done, shown, moved = max(cuts[0] - reach, 0), "", {}
+        for cut in cuts:  # tidying changes lengths, so it stops wherever a span begins or ends
+            shown = (shown + tidy(text[done:cut])).lstrip()
+            moved[cut], done = len(shown), cut
         # One call for the whole text: most tokenizers treat a text's first word specially.
         shown += tidy(text[done : done + reach]).rstrip()
         encoding = self.tokenizer.encode(shown, add_special_tokens=False)
         starts, ends = [s for s, _ in encoding.offsets], [e for _, e in encoding.offsets]
-        places = [range(bisect_right(ends, s), bisect_left(starts, e)) for s, e in moved]
-        return encoding.ids, places
+        places = [(bisect_right(ends, moved[s]), bisect_left(starts, moved[e])) for s, e in spans]
+        return encoding.ids, [range(*pair) for pair in places]
 
     def whole_words(self) -> tuple[NDArray[np.int64], list[str]]:
         """The pieces that begin a word and are all letters, with their spelling.

@@ -1,0 +1,109 @@
+"""An encoder that has learnt what counts as the same sense: a public model and a small adapter.
+
+An adapter is a folder with peft's two files, and `senses.json`, which says how to read a use.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load
+
+from wsi_lib.errors import WsiError
+from wsi_lib.models.cache import digest
+from wsi_lib.models.encoder import load_encoder
+from wsi_lib.models.inputs import Input
+from wsi_lib.models.pieces import LONGEST_TARGET
+
+if TYPE_CHECKING:
+    from wsi_lib.models.network import Network
+
+SHIPPED = Path(__file__).parent.parent / "adapters"
+ENGLISH, MULTILINGUAL = "wsi-english", "wsi-multilingual"
+FILES = "senses.json", "adapter_config.json", "adapter_model.safetensors"
+READING, CONFIG, WEIGHTS = FILES
+VERSION = 1  # of senses.json
+
+
+def shipped_for(language: str) -> str:
+    """The name of the shipped adapter for `language`."""
+    return ENGLISH if language == "en" else MULTILINGUAL
+
+
+def adapter_folder(name: str) -> Path | None:
+    """The folder of a shipped adapter or of the user's own, or None if `name` is no adapter."""
+    folder = SHIPPED / name if name in (ENGLISH, MULTILINGUAL) else Path(name).expanduser()
+    return folder if (folder / READING).is_file() else None
+
+
+class SenseEncoder:
+    """Gives each use a unit vector whose direction is its sense."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            texts = [(folder / file).read_text("utf-8") for file in (READING, CONFIG)]
+            reading, config = map(json.loads, texts)
+            if reading["version"] > VERSION:
+                raise WsiError(
+                    f"The adapter in {folder} is from a later release. Upgrade wsi-book."
+                )
+            stored = (folder / WEIGHTS).read_bytes()
+            self.weights = load(stored)
+            self.model, self.revision = config["base_model_name_or_path"], config["revision"]
+            self.scaling = config["lora_alpha"] / config["r"]
+            self.layers: list[int] = reading["layers"]
+            self.centre, self.spread = (np.float32(reading[name]) for name in ("centre", "spread"))
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            raise WsiError(f"The adapter in {folder} is incomplete or damaged.") from error
+        self._identity = digest([texts, hashlib.sha256(stored).hexdigest()])
+        self.base = load_encoder(self.model)
+        if self.base.revision != self.revision:
+            raise WsiError(f"The adapter in {folder} is for another revision of {self.model}.")
+
+    @property
+    def signature(self) -> list[object]:
+        """What a cache key must hold to tell this encoder's outputs from any other's."""
+        return [*self.base.signature, self._identity]
+
+    @cached_property
+    def network(self) -> Network:
+        """The model with the adapter merged in: each adapted weight W becomes W + sBA."""
+        import torch
+
+        changes = {}
+        for name in self.weights:
+            if ".lora_A." in name:
+                a, b = (torch.tensor(self.weights[n]) for n in (name, name.replace("_A.", "_B.")))
+                merged = name.removeprefix("base_model.model.").replace(".lora_A", "")
+                changes[merged] = self.scaling * b.float() @ a.float()
+        return self.base.network.adapted(changes)
+
+    def vectors(self, passages: Sequence[tuple[list[int], list[range]]]) -> NDArray[np.float32]:
+        """(targets, dim): each passage is its pieces, with the places of any number of targets."""
+        inputs, sizes = [], []
+        for pieces, targets in passages:
+            # A target that the tokenizer drops is read from the piece that follows it.
+            places = [target[:LONGEST_TARGET] or [target.start] for target in targets]
+            wanted = [1 + place for own in places for place in own]
+            inputs.append(Input([self.base.start, *pieces, self.base.end], wanted))
+            sizes.append([len(own) for own in places])
+        states = zip(self.network.states(inputs, self.layers), sizes, strict=True)
+        means = np.stack([own.mean(dim=(0, 1)) for all_, n in states for own in all_.split(n)])
+        standard = (means - self.centre) / self.spread
+        return standard / np.linalg.norm(standard, axis=1, keepdims=True)
+
+
+@cache
+def load_adapter(name: str) -> SenseEncoder:
+    """The adapter `name` (shipped, or a folder), loaded once in each process."""
+    if not (folder := adapter_folder(name)):
+        raise WsiError(f"{name} is not an adapter: it has no {READING}. wsi train makes one.")
+    return SenseEncoder(folder)
