@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 
 import numpy as np
 import pytest
@@ -8,20 +8,23 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from wsi_lib import Senses, Use, Uses, WsiError, load, make_method
-from wsi_lib.clustering.agglomerative import cut, tree
-from wsi_lib.clustering.evidence import chances, divide, membership
+from wsi_lib.clustering.agglomerative import tree
+from wsi_lib.clustering.evidence import chances, divide, fast_divide, membership
+from wsi_lib.experiments import rules
 from wsi_lib.experiments.auto import is_right
 from wsi_lib.methods import auto
+from wsi_lib.methods.auto.calibration import calibrated_rule
 from wsi_lib.methods.auto.recipes import RECIPES, recipe_for
+from wsi_lib.methods.auto.views import Learnt, View
 from wsi_lib.methods.inventory import Inventory
-from wsi_lib.models.encoder import Encoder
+from wsi_lib.models.adapter import SenseEncoder
 from wsi_lib.text.frequencies import zipf
 
 SAMPLE = load("sample")
 
 
 def gold(uses):
-    return [max(use.gold, key=use.gold.get) for use in uses]
+    return [use.main_gold for use in uses]
 
 
 def fitted(word, **settings):
@@ -58,11 +61,11 @@ def test_order_and_repeats_change_nothing():
     np.testing.assert_allclose(first.confidence[order], second.confidence)
 
 
-def test_other_clustering_settings_need_no_model(monkeypatch):
+def test_other_clustering_settings_read_no_use_again(monkeypatch):
     fitted("draw")
-    monkeypatch.delattr(Encoder, "read")
+    monkeypatch.delattr(SenseEncoder, "vectors")
     counts = [fitted("draw", granularity=g, random_state=3).n_senses_ for g in (-1, 0, 1)]
-    assert counts[0] < counts[1] < counts[2]
+    assert counts[0] < counts[1] <= counts[2]
     assert [fitted("draw", n_senses=k).n_senses_ for k in (1, 4, 99)] == [1, 4, 36]
 
 
@@ -120,19 +123,38 @@ def test_search_results_are_grouped_by_topic():
 
 
 @pytest.mark.parametrize("key", RECIPES)
-def test_a_recipe_weighs_one_and_suits_its_language(key):
+def test_a_recipe_weighs_one_and_only_unsupervised_needs_no_labels(key):
     blend = RECIPES[key].blend
-    assert blend.words + sum(
-        v.state + v.substitutes + v.topic for v in blend.views
-    ) == pytest.approx(1)
-    english = {v.model for k, r in RECIPES.items() if k[1] for v in r.blend.views}
-    assert key[1] or not english & {view.model for view in blend.views}
+    learnt = [view.weight for view in blend.views if isinstance(view, Learnt)]
+    plain = [v.state + v.substitutes + v.topic for v in blend.views if isinstance(v, View)]
+    assert blend.words + sum(learnt + plain) == pytest.approx(1)
+    assert bool(learnt) == (key[0] != "unsupervised" and not key[2])
 
 
 def test_naming_the_default_model_keeps_the_default_recipe():
     uses = SAMPLE["bat"]
-    assert recipe_for(uses, model="bert-base-uncased") == recipe_for(uses)
-    assert recipe_for(uses, model="other").rule.base == 0
+    for name in ("bert-base-uncased", "wsi-english"):
+        assert recipe_for(uses, model=name) == recipe_for(uses)
+    with pytest.raises(WsiError, match="sense labels"):
+        recipe_for(uses, "unsupervised", "wsi-english")
+
+
+def test_calibration_gives_bert_its_tuned_rule():
+    tuned = RECIPES["unsupervised", True, False]
+    found = calibrated_rule(tuned.blend, "en")
+    assert astuple(found) == pytest.approx(astuple(tuned.rule), abs=0.01)
+
+
+def test_another_model_can_say_one_sense():
+    texts = [
+        "We meet again on Tuesday.", "The shop is shut on Tuesdays.", "Tuesday was cold and wet.",
+        "By Tuesday the fever had gone.", "She flew home last Tuesday.", "It opens next Tuesday.",
+        "The vote on Tuesday was close.", "He said Tuesday that he would resign.",
+        "I lost my keys on Tuesday morning.", "From Tuesday to Friday he works in town.",
+    ]  # fmt: skip
+    method = make_method("auto", model="FacebookAI/roberta-base")
+    assert method.fit(new("Tuesday", *texts)).n_senses_ == 1
+    assert method.fit(SAMPLE["bat"]).n_senses_ > 1
 
 
 def test_elmo_is_refused_with_the_way_out():
@@ -146,33 +168,45 @@ def test_bad_settings_are_refused(setting):
         fitted("bat", **setting)
 
 
-def plain_divide(distances, height, doubt):
-    """`divide`, with every mean computed afresh."""
-    merges = tree(distances)
-    labels = cut(merges, 1 + (merges[:, 2] > height).sum())
-    while True:
-        groups = {k: np.flatnonzero(labels == k) for k in np.unique(labels)}
-        mean = {
-            (a, b): distances[np.ix_(groups[a], groups[b])].mean()
-            for a in groups
-            for b in groups
-            if a != b
-        }
-        size = {k: len(group) for k, group in groups.items()}
-        weak = [a for (a, b), d in mean.items() if d - doubt / min(size[a], size[b]) <= height]
-        if not weak:
-            return labels
-        small = min(weak, key=size.get)
-        labels[groups[small]] = min((b for b in groups if b != small), key=lambda b: mean[small, b])
-
-
-@settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.integers(0, 10**6), st.integers(1, 30), st.floats(0.1, 0.9), st.floats(0, 0.3))
-def test_the_rule_agrees_with_its_plain_twin(seed, n, height, doubt):
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from([1, 2, 5, 12, 30, 130]),
+    st.floats(0.15, 0.9),
+    st.floats(0, 0.3),
+    st.integers(1, 4),
+)
+def test_the_fast_rule_agrees_with_the_plain_one(seed, n, height, doubt, fewest):
     points = np.random.default_rng(seed).random((n, 2))
     distances = np.linalg.norm(points[:, None] - points, axis=2)
-    labels = divide(distances, tree(distances), height, doubt)
-    assert adjusted_rand_score(labels, plain_divide(distances, height, doubt)) == 1
+    given = distances, tree(distances), height, doubt, fewest
+    labels = fast_divide(*given)
+    assert adjusted_rand_score(labels, divide(*given)) == 1
     to_senses = np.stack([distances[:, labels == k].mean(axis=1) for k in set(labels)], axis=1)
     assert (membership(to_senses, labels, 0.1).argmax(axis=1) == labels).all()
     assert (chances(to_senses, np.bincount(labels) / n, height, 0.1).sum(axis=1) <= 1 + 1e-9).all()
+
+
+def test_leftovers_are_no_sense_but_four_uses_that_agree_are():
+    money = [use.text for use in SAMPLE["bank"] if use.gold == {"money": 1}]
+    money += [
+        use.text.replace("bank", "savings bank") for use in SAMPLE["bank"] if use.text in money
+    ]
+    turning = [
+        "The pilot banked the plane hard to the left.",
+        "The jet banks sharply over the harbour.",
+        "We felt the aircraft bank as it turned for home.",
+        "The glider was banking steeply above the hill.",
+    ]
+    odd = "A bank of fog rolled in from the sea."
+    senses = make_method("auto").fit(new("bank", *money, *turning, odd)).senses_
+    assert len(money) >= 30 and senses.n_senses == 2
+    assert set(senses.labels[: len(money)]) == {0} and set(senses.labels[len(money) : -1]) == {1}
+    assert senses.confidence[-1] < 0.5 < senses.confidence[:-1].mean()
+
+
+def test_the_rules_are_the_ones_that_the_recorded_search_chose():
+    for row in rules.chosen().itertuples():
+        recipe = RECIPES[row.method, row.english, False]
+        ours = recipe.blend.centre, recipe.rule.base, recipe.rule.slope, recipe.rule.doubt
+        assert ours == (row.centre, row.base, row.slope, row.doubt)

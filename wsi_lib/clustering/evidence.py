@@ -5,6 +5,7 @@ rule compares distances with a height, which development data has set once for e
 """
 
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,12 @@ from scipy.special import softmax
 from wsi_lib.clustering.agglomerative import cut
 
 Floats = NDArray[np.float64]
+Labels = NDArray[np.intp]
+
+MANY = 100  # uses, beyond which a group's size counts as a share of this many
+USES_FOR_EACH = 15  # so many uses of a word raise the smallest sense by one use, up to `fewest`
+TEMPERATURE = 0.6  # in units of `scale`: a sense this much farther off is e times less likely
+SECOND_SENSE = 0.2  # in the same units: how much farther off a use's second sense may be
 
 
 @dataclass(frozen=True)
@@ -21,14 +28,19 @@ class Rule:
     """The numbers that turn a word's distances into senses.
 
     The tree is cut at `base` + `slope` × the word's mean distance. A group of s uses must lie
-    `doubt` / s further off than that to count as a sense. `scale` is the spread of a typical
-    word's distances, and is the unit for granularity and confidence.
+    `doubt` / s further off than that to count as a sense, so that a small group needs more
+    evidence. One of under `fewest` uses never counts, unless the word has few uses itself.
+
+    `scale` is the spread of a typical word's distances, and the unit of granularity. A new use
+    has no sense if it lies `reach` such units beyond the cut from all of them.
     """
 
     base: float
     slope: float
     doubt: float
     scale: float
+    fewest: int = 1
+    reach: float = 0.5
 
     def height(self, distances: NDArray[Any], granularity: float = 0.0) -> float:
         """The mean distance beyond which two groups are different senses."""
@@ -36,41 +48,77 @@ class Rule:
         mean = distances.sum() / max(n * (n - 1), 1)
         return float(self.base + self.slope * mean - granularity * self.scale)
 
+    def senses(self, distances: NDArray[Any], merges: Floats, height: float) -> Labels:
+        """The sense of each use, when the tree is cut at `height`."""
+        fewest = min(self.fewest, 1 + len(distances) // USES_FOR_EACH)
+        return fast_divide(distances, merges, height, self.doubt, fewest)
+
 
 def divide(
-    distances: NDArray[Any], merges: Floats, height: float, doubt: float
-) -> NDArray[np.intp]:
-    """Cut the tree at `height`, then join each group that is too small for its distance.
-
-    Among many uses a few odd ones always resemble each other, so above 100 uses a group's size
-    is counted in hundredths of the whole.
+    distances: NDArray[Any], merges: Floats, height: float, doubt: float, fewest: int = 1
+) -> Labels:
+    """Cut the tree at `height`, and keep as senses the groups that give enough evidence.
 
     >>> from wsi_lib.clustering.agglomerative import tree
     >>> d = np.array([[0, 0.2, 0.6], [0.2, 0, 0.6], [0.6, 0.6, 0]])
     >>> divide(d, tree(d), 0.5, doubt=0.05).tolist(), divide(d, tree(d), 0.5, doubt=0.2).tolist()
     ([1, 1, 0], [0, 0, 0])
     """
-    labels = cut(merges, 1 + int((merges[:, 2] > height).sum()))
-    members = np.eye(labels.max() + 1)[labels]
-    sizes, totals = members.sum(axis=0), members.T @ distances @ members
-    doubt *= max(len(labels) / 100, 1)
-    while len(sizes) > 1:
+    uses = range(len(distances))
+    doubt *= max(len(uses) / MANY, 1)  # among many uses, a few odd ones always agree
+    branches = cut_at(merges, height)
+    groups = [[use for use in uses if branches[use] == k] for k in np.unique(branches)]
+    senses = [group for group in groups if len(group) >= fewest] or [list(uses)]
+
+    def apart(one: list[int], other: list[int]) -> float:
+        return distances[np.ix_(one, other)].mean()
+
+    def is_unproven(one: list[int], other: list[int]) -> bool:
+        return apart(one, other) <= height + doubt / min(len(one), len(other))
+
+    while unproven := [one for one, other in permutations(senses, 2) if is_unproven(one, other)]:
+        smallest = min(unproven, key=len)
+        senses.remove(smallest)
+        min(senses, key=lambda sense: apart(smallest, sense)).extend(smallest)
+
+    label = {use: k for k, sense in enumerate(senses) for use in sense}
+    for leftover in set(uses) - set(label):
+        label[leftover] = int(np.argmin([apart([leftover], sense) for sense in senses]))
+    return np.array([label[use] for use in uses])
+
+
+def fast_divide(
+    distances: NDArray[Any], merges: Floats, height: float, doubt: float, fewest: int = 1
+) -> Labels:
+    """`divide`, with the sums of distances between groups kept from step to step."""
+    branches = cut_at(merges, height)
+    members = np.eye(branches.max() + 1)[branches]  # (uses, groups)
+    members = members[:, members.sum(axis=0) >= fewest]
+    if members.shape[1] < 2:
+        return np.zeros(len(distances), np.intp)
+    totals = members.T @ distances @ members
+    doubt *= max(len(distances) / MANY, 1)
+    while len(sizes := members.sum(axis=0)) > 1:
         between = totals / np.outer(sizes, sizes) + np.diag(np.full(len(sizes), np.inf))
         unproven = (between - doubt / np.minimum.outer(sizes, sizes) <= height).any(axis=1)
         if not unproven.any():
             break
         small = np.where(unproven, sizes, np.inf).argmin()
-        nearest = between[small].argmin()
+        nearest, kept = between[small].argmin(), np.arange(len(sizes)) != small
         totals[nearest] += totals[small]
         totals[:, nearest] += totals[:, small]
-        sizes[nearest] += sizes[small]
-        kept = np.arange(len(sizes)) != small
-        sizes, totals = sizes[kept], totals[np.ix_(kept, kept)]
-        labels = (kept.cumsum() - 1)[np.where(labels == small, nearest, labels)]
-    return labels
+        members[:, nearest] += members[:, small]
+        members, totals = members[:, kept], totals[np.ix_(kept, kept)]
+    closest = (distances @ members / sizes).argmin(axis=1)
+    return np.where(members.any(axis=1), members.argmax(axis=1), closest)
 
 
-def membership(distances: Floats, labels: NDArray[np.intp], scale: float) -> Floats:
+def cut_at(merges: Floats, height: float) -> Labels:
+    """The groups that remain when every merge above `height` is undone."""
+    return cut(merges, 1 + int((merges[:, 2] > height).sum()))
+
+
+def membership(distances: Floats, labels: Labels, scale: float) -> Floats:
     """Graded membership, from each use's mean distance to each sense (uses, senses).
 
     A use has its own sense, and any other that is nearly as close. Rows sum to 1.
@@ -80,20 +128,22 @@ def membership(distances: Floats, labels: NDArray[np.intp], scale: float) -> Flo
     """
     own = labels[:, None] == np.arange(distances.shape[1])
     gap = np.maximum(distances - distances[own][:, None], 0) / scale
-    weights = np.where(own, 1, np.minimum(np.exp(-2 * gap), 0.9) * (gap < 0.2))
+    weights = np.where(own, 1, np.minimum(np.exp(-2 * gap), 0.9) * (gap < SECOND_SENSE))
     return weights / weights.sum(axis=1, keepdims=True)
 
 
 def chances(distances: Floats, shares: Floats, limit: float, scale: float) -> Floats:
     """The chance that each use has each sense. What a row lacks of 1 is for none of them.
 
-    Near senses are likelier, and so are those with large `shares` of the uses. "None of them"
-    competes as if it were a sense at the distance `limit`.
+    `distances` is (uses, senses). Near senses are likelier, and so are those with large `shares`
+    of the uses. "None of them" competes as if it were a sense at the distance `limit`.
 
     >>> chances(np.array([[0.3, 0.6], [0.7, 0.7]]), np.array([0.5, 0.5]), 0.6, 0.1).round(2)
     array([[0.98, 0.01],
            [0.11, 0.11]])
     """
-    with np.errstate(divide="ignore"):
-        scores = (limit - distances) / (0.6 * scale) + np.log(shares) / 2
-    return softmax(np.pad(scores, ((0, 0), (0, 1))), axis=1)[:, :-1]
+    nearness = (limit - distances) / (TEMPERATURE * scale)
+    with np.errstate(divide="ignore"):  # a sense without uses has no chance
+        for_senses = nearness + np.log(np.sqrt(shares))
+    for_none = np.zeros((len(distances), 1))
+    return softmax(np.hstack([for_senses, for_none]), axis=1)[:, :-1]

@@ -17,6 +17,7 @@ _SAMPLED = {"fusion": "union", "top_k": 50, "n_representatives": 20}
 METHODS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "auto": ("auto", "Auto", {}),
     "best": ("auto", "Auto", {"recipe": "best"}),
+    "unsupervised": ("auto", "Auto", {"recipe": "unsupervised"}),
     "one-sense": ("baselines", "OneSense", {}),
     "singletons": ("baselines", "Singletons", {}),
     "random": ("baselines", "RandomSenses", {}),

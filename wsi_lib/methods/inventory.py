@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
@@ -52,17 +53,18 @@ class Inventory:
         about = uses.word, uses.lemma, uses.pos, uses.language
         return cls(*about, senses.names, senses.terms, examples, method, model)
 
+    def known(self) -> tuple[Uses, NDArray[np.intp]]:
+        """The examples as uses, and the position of each one's sense."""
+        uses = tuple(Use(str(i), text, span) for i, (text, span, _) in enumerate(self.examples))
+        labels = np.array([sense for _, _, sense in self.examples], dtype=np.intp)
+        return Uses(self.word, self.lemma, uses, self.language, self.pos), labels
+
     def assign(self, uses: Uses) -> Senses:
         """The sense of each of `uses`. One that fits none has a row of zeros."""
-        known = tuple(Use(str(i), text, span) for i, (text, span, _) in enumerate(self.examples))
-        labels = np.array([sense for _, _, sense in self.examples], dtype=np.intp)
-        weights, vectors = np.zeros((len(uses), len(self.names))), None
-        confidence = np.zeros(len(uses))
-        if known:
-            method = make_method(self.method, model=self.model)
-            assert isinstance(method, Auto)
-            examples = Uses(self.word, self.lemma, known, self.language, self.pos)
-            method.adopt(examples, labels, len(self.names))
-            weights, confidence, vectors = method.place(uses)
-        senses = Senses(uses.word, uses.ids, weights, self.names, confidence)
-        return replace(senses, terms=self.terms, vectors=vectors)
+        if not self.examples:
+            weights = np.zeros((len(uses), len(self.names)))
+            return Senses(uses.word, uses.ids, weights, self.names, np.zeros(len(uses)), self.terms)
+        method = make_method(self.method, model=self.model)
+        assert isinstance(method, Auto)
+        placed = method.adopt(*self.known(), len(self.names)).place(uses)
+        return replace(placed, names=self.names, terms=self.terms)

@@ -1,68 +1,54 @@
-"""The default method: hidden states and substitutes in one distance, cut where evidence ends.
+"""The default method: a learnt distance between uses, and a tree cut where the evidence ends.
 
-It is this project's own, and is not in either paper. Its settings are in `recipes`.
+It is this project's own, and is not in either paper. `views` reads a use, `space` makes one vector
+of what was read, and `recipes` holds the settings.
 """
 
-import hashlib
-from dataclasses import replace
-from numbers import Real
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from annotated_types import Interval
 from numpy.typing import NDArray
-from sklearn.utils.extmath import randomized_svd
 
 from wsi_lib.clustering.agglomerative import cut, tree
-from wsi_lib.clustering.evidence import Floats, chances, divide, membership
-from wsi_lib.descriptions.labels import characteristic_terms
-from wsi_lib.errors import WsiError
+from wsi_lib.clustering.evidence import Floats, chances, membership
+from wsi_lib.clustering.joining import fair_sample, mean_vectors
+from wsi_lib.descriptions.labels import characteristic_terms, typical_uses
 from wsi_lib.methods.auto.recipes import Recipe, recipe_for
 from wsi_lib.methods.auto.space import Space, Vectors
+from wsi_lib.methods.auto.views import substitute_vectors
 from wsi_lib.methods.base import Method
-from wsi_lib.progress import track
-from wsi_lib.senses import Senses, heaviest
+from wsi_lib.senses import Senses
 from wsi_lib.text.frequencies import commonest
 from wsi_lib.uses import Dataset, Use, Uses
 
 #: The most uses in one tree, whose cost is quadratic. The rest join the nearest sense.
 SAMPLE = 2000
+TYPICAL = 4  # uses of each sense whose substitutes make its label
 
-_BLOCK = 1000  # uses in one cache entry, and in memory at once
-_DIMENSIONS = 32  # of the vectors that are kept for maps and typical uses
+_BLOCK = 2000  # uses whose model outputs are in memory at once
+_FARTHEST = 2.0  # the distance between opposite unit vectors
+_DULL = 40  # a language's commonest words, which make no label
 
 
+@dataclass(eq=False, repr=False)
 class Auto(Method):
     """Finds the senses of a word, and how many there are, with nothing to choose.
 
     `granularity` runs from -1 (fewer, broader senses) to 1 (more, finer ones), and `n_senses`
-    overrules it. `recipe` is `auto`, `best` (more and larger models) or a `Recipe` of your own.
-    `model` takes the place of a named recipe's models.
+    overrules it. `recipe` is `auto`, `best` (more and larger models), `unsupervised` (no model
+    that has seen sense labels) or a `Recipe` of your own. `model`, an adapter or a plain model,
+    takes the place of a named recipe's models.
 
     After `fit`: the `sample_` that was clustered, its `space_`, `distances_` and tree `merges_`,
-    the `height_` of the cut, `recipe_` and `model_`.
+    the `height_` of the cut, each sense's mean vector in `centres_`, the distance `limit_` beyond
+    which a new use has no sense, `recipe_` and `model_`.
     """
 
-    recipe_: Recipe
-    sample_: Uses
-    space_: Space
-    distances_: Floats
-    height_: float
-    _places: dict[tuple[str, tuple[int, int] | None], int]
-    _labels: NDArray[np.intp]
-    _axes: Vectors
-    _centres: Vectors
-    _own_distances: Floats
-
-    def __init__(
-        self,
-        n_senses: int | None = None,
-        random_state: int = 0,
-        granularity: float = 0.0,
-        recipe: str | Recipe = "auto",
-        model: str | None = None,
-    ) -> None:
-        super().__init__(n_senses, random_state)
-        self.granularity, self.recipe, self.model = granularity, recipe, model
+    granularity: Annotated[float, Interval(ge=-1, le=1)] = 0.0
+    recipe: Literal["auto", "best", "unsupervised"] | Recipe = "auto"
+    model: str | None = None
 
     def prepare(self, dataset: Dataset) -> Self:
         """Name in `model_` the models that the data set's words call for."""
@@ -72,7 +58,7 @@ class Auto(Method):
 
     def predict(self, uses: Uses) -> NDArray[np.intp]:
         """The fitted sense of each new use, or -1 for none of them."""
-        return heaviest(self.place(uses)[0])
+        return self.place(uses).labels
 
     def adopt(self, uses: Uses, labels: NDArray[np.intp], n_senses: int) -> Self:
         """Take `labels` as the senses of `uses`, so as to `place` other uses among them."""
@@ -80,56 +66,58 @@ class Auto(Method):
         self._settle(labels[sample], n_senses)
         return self
 
-    def place(self, uses: Uses, must_fit: bool = False) -> tuple[Floats, Floats, Vectors]:
-        """Each use's weights over the senses, the confidence in its best one, and a short vector.
+    def place(self, uses: Uses, must_fit: bool = False) -> Senses:
+        """`uses` among the fitted senses, with their vectors and confidence.
 
-        Unless it `must_fit`, a use that is far from every sense has weights of zero.
+        Unless it `must_fit`, a new use that is beyond `limit_` from every sense gets none.
         """
-        places = dict(self._places)
-        distances, short = [self._own_distances], [self.space_.vectors @ self._axes]
-        new = [i for i in _distinct(uses) if _key(uses[i]) not in places]
-        for start in track(range(0, len(new), _BLOCK), uses.word) if new else ():
-            block = uses.take(new[start : start + _BLOCK])
-            vectors = self.space_.embed(block)
-            distances.append(1 - vectors @ self._centres.T)
-            short.append(vectors @ self._axes)
-            places |= {_key(use): row for row, use in enumerate(block, len(places))}
-        to_senses = np.vstack(distances)
-        labels = to_senses.argmin(axis=1)
-        labels[: len(self._labels)] = self._labels
-        scale = self.recipe_.rule.scale
-        limit = self.height_ + scale / 2
-        shares = np.bincount(self._labels, minlength=len(self._centres)) / len(self._labels)
-        weights = membership(to_senses, labels, scale)
-        confidence = chances(to_senses, shares, limit, scale)[np.arange(len(labels)), labels]
+        sampled = {_key(use): row for row, use in enumerate(self.sample_)}
+        rows = np.array([sampled.get(_key(use), -1) for use in uses])
+        new = rows < 0
+        vectors, to_senses = self.space_.vectors[rows], self._own_distances[rows]
+        for start in range(0, new.sum(), _BLOCK):
+            block = np.flatnonzero(new)[start : start + _BLOCK]
+            vectors[block] = self.space_.embed(uses.take(block))
+            to_senses[block] = np.where(
+                self._sizes, 1 - vectors[block] @ self.centres_.T, _FARTHEST
+            )
+        nearest = np.where(new, to_senses.argmin(axis=1), self._labels[rows])
+        scale, shares = self.recipe_.rule.scale, self._sizes / self._sizes.sum()
+        weights = membership(to_senses, nearest, scale)
+        confidence = chances(to_senses, shares, self.limit_, scale)[np.arange(len(uses)), nearest]
         if not must_fit:
-            strangers = to_senses.min(axis=1) > limit
-            strangers[: len(self._labels)] = False
-            weights[strangers], confidence[strangers] = 0, 0
-        rows = [places[_key(use)] for use in uses]
-        return weights[rows], confidence[rows], np.vstack(short)[rows]
+            too_far = new & (to_senses.min(axis=1) > self.limit_)
+            weights[too_far], confidence[too_far] = 0, 0
+        names = tuple(str(number) for number in range(1, len(shares) + 1))
+        senses = Senses(uses.word, uses.ids, weights, names, confidence)
+        return replace(senses, vectors=vectors, nearest=nearest)
 
     def _induce(self, uses: Uses) -> Senses:
         sample = self._represent(uses)
-        self.merges_ = tree(self.distances_)
+        self.merges_, rule = tree(self.distances_), self.recipe_.rule
         if self.n_senses:
             labels = cut(self.merges_, self.n_senses)
         else:
-            labels = divide(self.distances_, self.merges_, self.height_, self.recipe_.rule.doubt)
+            labels = rule.senses(self.distances_, self.merges_, self.height_)
         self._settle(labels, labels.max() + 1)
-        weights, confidence, vectors = self.place(uses, must_fit=True)
-        senses = Senses.from_weights(uses.word, uses.ids, weights)
+        placed = self.place(uses, must_fit=True)
+        senses = Senses.from_weights(uses.word, uses.ids, placed.weights)
         self._settle(senses.labels[sample], senses.n_senses)  # now numbered by size
-        return replace(senses, confidence=confidence, vectors=vectors, terms=self._terms())
+        senses = replace(senses, confidence=placed.confidence, vectors=placed.vectors)
+        return replace(senses, terms=self._terms())
 
     def _terms(self) -> tuple[tuple[str, ...], ...]:
-        """Labels from the substitutes. Without them, `describe` takes the words around."""
-        if self.space_.terms is None:
+        """Labels from typical uses' substitutes. Failing that, `describe` takes nearby words."""
+        if self.recipe_.labels is None:
             return ()
-        matrix, words = self.space_.terms
-        dull = set(commonest(self.sample_.language, 40))
+        by_sense = typical_uses(self.space_.vectors, self._labels, len(self._sizes))
+        rows = [row for typical in by_sense for row in typical[:TYPICAL]]
+        shown = self.sample_.take(rows)
+        matrix, words = substitute_vectors(self.recipe_.labels.read(shown), shown)
+        dull = set(commonest(shown.language, _DULL))
         kept = [i for i, word in enumerate(words) if len(word) > 2 and word not in dull]
-        return characteristic_terms(matrix[:, kept], [words[i] for i in kept], self._labels)
+        shares = matrix.power(2)[:, kept]
+        return characteristic_terms(shares, [words[i] for i in kept], self._labels[rows])
 
     def _recipe(self, uses: Uses) -> Recipe:
         if isinstance(self.recipe, Recipe):
@@ -137,40 +125,29 @@ class Auto(Method):
         return recipe_for(uses, self.recipe, self.model)
 
     def _represent(self, uses: Uses) -> list[int]:
-        """Choose the sample, and measure it. A repeated text counts once: it is no new evidence."""
-        if not (isinstance(self.granularity, Real) and -1 <= float(self.granularity) <= 1):
-            raise WsiError(f"The granularity must be from -1 to 1, not {self.granularity!r}.")
+        """Choose the sample, and measure it."""
         self.prepare(Dataset("", (uses,)))
-        self.recipe_ = self._recipe(uses)
-        distinct = _distinct(uses)
-        drawn = np.random.default_rng(self.random_state).permutation(len(distinct))[:SAMPLE]
-        sample = [distinct[i] for i in sorted(drawn)]
-        self.sample_ = uses.take(sample)
-        self._places = {_key(use): row for row, use in enumerate(self.sample_)}
-        self.space_ = Space(self.recipe_.blend, self.sample_)
+        self.recipe_: Recipe = self._recipe(uses)
+        sample = fair_sample([_key(use) for use in uses], SAMPLE, self.random_state)
+        self.sample_: Uses = uses.take(sample)
+        self.space_: Space = Space(self.recipe_.blend, self.sample_)
         vectors = self.space_.vectors
-        self.distances_ = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(sample)))
-        self.height_ = self.recipe_.rule.height(self.distances_, self.granularity)
-        self._axes = randomized_svd(vectors, _DIMENSIONS, n_iter=1, random_state=0)[2].T
+        self.distances_: Floats = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(sample)))
+        self.height_: float = self.recipe_.rule.height(self.distances_, self.granularity)
+        self.limit_: float = self.height_ + self.recipe_.rule.reach * self.recipe_.rule.scale
         return sample
 
     def _settle(self, labels: NDArray[np.intp], n_senses: int) -> None:
-        """The dot product with a sense's mean vector is the mean similarity to its members."""
+        """Record the sample's senses, and each use's mean distance to the others of each sense."""
         members = labels[:, None] == np.arange(n_senses)
-        sizes = members.sum(axis=0)
-        self._labels = labels
-        self._centres = (members / np.maximum(sizes, 1)).T.astype(np.float32) @ self.space_.vectors
-        others = sizes - members
+        self._labels: NDArray[np.intp] = labels
+        self._sizes: NDArray[np.intp] = members.sum(axis=0)
+        self.centres_: Vectors = mean_vectors(self.space_.vectors, labels, n_senses)
+        others = self._sizes - members
         mean = self.distances_ @ members / np.maximum(others, 1)
-        self._own_distances = np.where(others > 0, mean, np.where(members, self.height_, 2))
+        alone = np.where(members, self.height_, _FARTHEST)
+        self._own_distances: Floats = np.where(others > 0, mean, alone)
 
 
 def _key(use: Use) -> tuple[str, tuple[int, int] | None]:
     return use.text, use.span
-
-
-def _distinct(uses: Uses) -> list[int]:
-    """One position for each text, in a random order that the order of the rows does not affect."""
-    first = {_key(uses[i]): i for i in reversed(range(len(uses)))}
-    order = sorted(first, key=lambda key: hashlib.sha256(repr((0, key)).encode()).digest())
-    return [first[key] for key in order]

@@ -1,15 +1,18 @@
-"""The settings of `auto` and `best`: one recipe for each language and kind of input.
+"""The settings of `auto`, `best` and `unsupervised`: a recipe for each language and kind of input.
 
-All were chosen on development sets: English on SemCor-WSI dev and TWSI, the multilingual ones on
-the two Russian development sets, and those for headless uses on AMBIENT.
+All were chosen on development sets. `wsi reproduce auto-rule` searches for the learnt recipes'
+rules. That of `unsupervised` was chosen on SemCor-WSI dev and TWSI, and that for search on AMBIENT.
 """
 
 from dataclasses import dataclass, replace
 
 from wsi_lib.clustering.evidence import Rule
 from wsi_lib.errors import WsiError
+from wsi_lib.methods.auto.calibration import calibrated_rule
 from wsi_lib.methods.auto.space import Blend
-from wsi_lib.methods.auto.views import View
+from wsi_lib.methods.auto.views import Learnt, View
+from wsi_lib.models.adapter import ENGLISH, MULTILINGUAL, adapter_folder, load_adapter
+from wsi_lib.models.hub import full_name
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.substitutes.languages import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from wsi_lib.uses import Uses
@@ -17,25 +20,30 @@ from wsi_lib.uses import Uses
 
 @dataclass(frozen=True)
 class Recipe:
-    """How uses become vectors, and how their tree is cut."""
+    """How uses become vectors, how their tree is cut, and whose substitutes make the `labels`."""
 
     blend: Blend
     rule: Rule
+    labels: View | None = None
 
 
-def _english(model: str, state: float, substitutes: float, layers: int = 5) -> View:
-    return View(model, state=state, substitutes=substitutes, layers=layers)
-
-
-def _multilingual(model: str, window: int = 24, layers: int = 1, **weights: float) -> View:
+def plain_view(model: str, english: bool) -> View:
+    """Hidden states and substitutes from a model that has seen no sense labels."""
+    view = View(model, state=0.6, substitutes=0.4, layers=5)
     # Inflections cut one word into different pieces, and a twin gave poor Russian substitutes.
-    return View(model, window=window, layers=layers, as_lemma=True, mask="inline", **weights)
+    return view if english else replace(view, as_lemma=True, mask="inline")
 
 
+def _labels(model: str, english: bool) -> View:
+    """A label needs the words next to the target, and not the topic."""
+    return replace(plain_view(model, english), state=0, substitutes=1, window=10, layers=1)
+
+
+_LARGE = "FacebookAI/xlm-roberta-large"
 _SENTENCES = "sentence-transformers/all-mpnet-base-v2"
 _PARAPHRASES = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
-_TRANSLATIONS = "sentence-transformers/LaBSE"
 
+_PLAIN = plain_view(ENGLISH_MODEL, english=True)
 _SEARCH = Recipe(
     Blend((View(_SENTENCES, topic=0.4, window=32),), words=0.6, centre=0.5),
     Rule(base=0.463, slope=0.5, doubt=0.03, scale=0.075),
@@ -49,70 +57,66 @@ _OTHER_SEARCH = Recipe(
 #: (method, English or not, headless or not) -> recipe
 RECIPES = {
     ("auto", True, False): Recipe(
-        Blend((_english(ENGLISH_MODEL, 0.6, 0.4),), inflection=0.5),
-        Rule(base=0.347, slope=0.35, doubt=0.04, scale=0.1),
+        Blend((Learnt(ENGLISH),), centre=0.3),
+        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
+        _labels(ENGLISH_MODEL, english=True),
+    ),
+    ("auto", False, False): Recipe(
+        Blend((Learnt(MULTILINGUAL),)),
+        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
+        _labels(_LARGE, english=False),
     ),
     ("best", True, False): Recipe(
         Blend(
             (
-                _english("google-bert/bert-large-uncased", 0.28, 0.16, layers=7),
-                _english(ENGLISH_MODEL, 0.15, 0.08),
-                View(ENGLISH_MODEL, substitutes=0.12, mask="inline"),
-                View(_SENTENCES, state=0.14, topic=0.07, layers=5),
-            ),
-            inflection=0.5,
+                Learnt(ENGLISH, 0.3),
+                Learnt(MULTILINGUAL, 0.4),
+                replace(_PLAIN, state=0.1, substitutes=0.2),
+            )
         ),
-        Rule(base=0.334, slope=0.35, doubt=0.04, scale=0.1),
-    ),
-    ("auto", False, False): Recipe(
-        Blend(
-            (
-                _multilingual(MULTILINGUAL_MODEL, substitutes=0.22),
-                _multilingual(_TRANSLATIONS, layers=4, state=0.25),
-                _multilingual(_PARAPHRASES, state=0.1, topic=0.06),
-            ),
-            words=0.37,
-            centre=0.3,
-        ),
-        Rule(base=0.211, slope=0.7, doubt=0.068, scale=0.075),
+        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
+        _PLAIN,
     ),
     ("best", False, False): Recipe(
-        Blend(
-            (
-                _multilingual("FacebookAI/xlm-roberta-large", window=20, substitutes=0.22),
-                _multilingual(MULTILINGUAL_MODEL, substitutes=0.12),
-                _multilingual(_TRANSLATIONS, layers=4, state=0.2),
-                _multilingual(_PARAPHRASES, state=0.08, topic=0.05),
-            ),
-            words=0.33,
-            centre=0.3,
-        ),
-        Rule(base=0.208, slope=0.7, doubt=0.076, scale=0.085),
+        Blend((Learnt(MULTILINGUAL),)),
+        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
+        _labels(_LARGE, english=False),
     ),
-    ("auto", True, True): _SEARCH,
-    ("best", True, True): _SEARCH,
-    ("auto", False, True): _OTHER_SEARCH,
-    ("best", False, True): _OTHER_SEARCH,
+    ("unsupervised", True, False): Recipe(
+        Blend((_PLAIN,), inflection=0.5),
+        Rule(base=0.347, slope=0.35, doubt=0.04, scale=0.1),
+        _PLAIN,
+    ),
+    # Search results have no target, and their recipes use no sense labels.
+    **{(name, True, True): _SEARCH for name in ("auto", "best", "unsupervised")},
+    **{(name, False, True): _OTHER_SEARCH for name in ("auto", "best", "unsupervised")},
 }
 
 
 def recipe_for(uses: Uses, method: str = "auto", model: str | None = None) -> Recipe:
-    """The recipe of `auto` or `best` for this word, or one built round another `model`.
-
-    Distances differ in size from model to model, so a height that was set for one means nothing
-    for another. With another model the cut is therefore relative to the word's mean distance.
-    """
+    """The recipe of `method` for this word, or one built round another `model`."""
     english = uses.language == "en"
-    if (method, english, uses.headless) not in RECIPES:
-        raise WsiError(f"The recipe must be auto, best or a Recipe, not {method!r}.")
-    recipe = RECIPES[method, english, uses.headless]
-    views = recipe.blend.views
-    if model is None or model in (views[0].model, views[0].model.partition("/")[2]):
+    recipe = RECIPES.get((method, english, uses.headless))
+    if recipe and (model is None or full_name(model) in _own_models(recipe)):
         return recipe
+    model = model or MULTILINGUAL_MODEL
     if is_elmo(model):
         raise WsiError(f"{method} cannot use ELMo. Choose a substitute method, such as bcomb-3.")
+    if adapter_folder(model):
+        if method == "unsupervised":
+            raise WsiError(f"{model} has learnt from sense labels. Use it with the method auto.")
+        base = load_adapter(model).model
+        shipped = RECIPES["auto", base == ENGLISH_MODEL, False]
+        blend = replace(shipped.blend, views=(Learnt(model),))
+        return Recipe(blend, shipped.rule, _labels(base, english))
     if uses.headless:
-        blend = replace(recipe.blend, views=(replace(views[0], model=model),))
+        blend = replace(_SEARCH.blend, views=(View(model, topic=0.4, window=32),))
         return Recipe(blend, _OTHER_SEARCH.rule)
-    view = replace(views[0], model=model, state=0.5, substitutes=0.5, layers=5)
-    return Recipe(Blend((view,), inflection=0.5), Rule(base=0, slope=1.05, doubt=0.04, scale=0.08))
+    view = plain_view(model, english)
+    blend = Blend((view,), inflection=0.5)
+    return Recipe(blend, calibrated_rule(blend, uses.language), view)
+
+
+def _own_models(recipe: Recipe) -> set[str]:
+    """The names under which a user may ask for the model that the recipe has anyway."""
+    return {recipe.blend.views[0].model, *([recipe.labels.model] if recipe.labels else [])}

@@ -1,29 +1,32 @@
-"""One pass of one model over a use, and the three things that it can show.
+"""The views of a use: what one pass of one model shows of it.
 
-- `state`: the target's hidden state in the upper layers.
+- `sense`: the target's vector from a model that has learnt what counts as the same sense.
+- `state`: the target's hidden state in the upper layers of a plain model.
 - `substitutes`: the words that could take its place.
 - `topic`: the mean state of the whole passage, from a sentence encoder.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.preprocessing import normalize
 
-from wsi_lib.models.cache import Arrays, cached
+from wsi_lib.models.adapter import load_adapter
+from wsi_lib.models.cache import Arrays, cached_rows
 from wsi_lib.models.encoder import Encoder, load_encoder
 from wsi_lib.models.inputs import Input
-from wsi_lib.models.masked import candidates
-from wsi_lib.progress import track
+from wsi_lib.models.masked import LEXICON, candidate_table
+from wsi_lib.substitutes.bags import as_substitutes
 from wsi_lib.substitutes.contexts import around_target
 from wsi_lib.uses import Use, Uses
 
 TOP_K = 200
-
-_CHUNK = 250  # uses between two steps of the progress bar
+TEMPERATURE = 2.0  # flattens the substitutes, so that the first few do not decide alone
 
 _OR = {
     "ru": "или", "de": "oder", "fr": "ou", "es": "o", "it": "o", "pt": "ou", "nl": "of",
@@ -33,14 +36,56 @@ _OR = {
 }  # fmt: skip
 
 
+class Part(NamedTuple):
+    """One `kind` of evidence: a row for each use. A sparse `matrix` has `names` for columns."""
+
+    kind: str
+    weight: float
+    matrix: Any
+    names: tuple[str, ...] = ()
+
+
+class AnyView(Protocol):
+    """What a `Space` asks of a view."""
+
+    @property
+    def model(self) -> str:
+        """The model or adapter that reads the uses."""
+
+    def parts(self, uses: Uses) -> Iterator[Part]:
+        """What it shows of `uses`."""
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """How the adapter `model` reads a use, from `window` pieces on each side, and its `weight`."""
+
+    model: str
+    weight: float = 1.0
+    window: int = 20
+
+    def parts(self, uses: Uses) -> Iterator[Part]:
+        """The sense vectors, from the cache if they are there."""
+        encoder = load_adapter(self.model)
+
+        def compute(texts: list[tuple[str, str, str]]) -> Arrays:
+            windows = [encoder.base.window(joined(*text), self.window) for text in texts]
+            passages = [(a + b + c, [range(len(a), len(a + b))]) for a, b, c in windows]
+            return {"sense": encoder.vectors(passages).astype(np.float16)}
+
+        key = ["sense", encoder.signature, self.window, uses.lemma]
+        found = cached_rows(key, [around_target(use, uses) for use in uses], compute)
+        yield Part("sense", self.weight, found["sense"].astype(np.float32))
+
+
 @dataclass(frozen=True)
 class View:
-    """How `model` reads a use, and the weights of its `state`, `substitutes` and `topic`.
+    """How a plain `model` reads a use, and the weights of its `state`, `substitutes` and `topic`.
 
     It reads `window` pieces on each side, and the state is the mean of the last `layers` layers.
-    With `as_lemma` the target is shown in its dictionary form. Substitutes are voted on by the
-    target and by a `mask`, which is its `twin`, follows it `inline` ("bank or [MASK]"), or is
-    absent (`none`).
+    With `as_lemma` the target is shown in its dictionary form. Substitutes are predicted at two
+    places, the target and a `mask`. That mask is the target's `twin` (see `Input.layout`), follows
+    it `inline` ("bank or [MASK]"), or is absent (`none`). A model that takes no twin gets `inline`.
     """
 
     model: str
@@ -52,6 +97,16 @@ class View:
     as_lemma: bool = False
     mask: str = "twin"
 
+    def parts(self, uses: Uses) -> Iterator[Part]:
+        """Those of the three that have any weight."""
+        reading = self.read(uses)
+        for kind, weight in ("state", self.state), ("topic", self.topic):
+            if weight:
+                yield Part(kind, weight, reading[kind].astype(np.float32))
+        if self.substitutes:
+            matrix, lemmas = substitute_vectors(reading, uses)
+            yield Part("substitutes", self.substitutes, matrix, tuple(lemmas))
+
     def read(self, uses: Uses) -> Arrays:
         """Arrays with a row for each use, from the cache if they are there.
 
@@ -59,58 +114,72 @@ class View:
         `log_probs`, both (uses, `TOP_K`).
         """
         encoder = load_encoder(self.model)
-        shown = [self._shown(use, uses) for use in uses]
         mask = self.mask if self.substitutes else "none"
-        joint = pattern(uses.language) if mask == "inline" else ""
+        mask = "inline" if mask == "twin" and not encoder.takes_twins else mask
+        layers = range(-min(self.layers, encoder.depth), 0)
 
-        def compute() -> Arrays:
-            rows: list[Arrays] = []
-            starts = range(0, len(shown), _CHUNK)
-            for start in track(starts, uses.word) if starts[1:] else starts:
-                inputs = [self._input(encoder, u, mask, joint) for u in shown[start:][:_CHUNK]]
-                rows += map(self._pool, inputs, encoder.read(inputs, range(-self.layers, 0)))
+        def compute(shown: list[tuple[str, tuple[int, int] | None]]) -> Arrays:
+            inputs = [self._input(encoder, Use("", *one), mask, uses.language) for one in shown]
+            rows = list(map(self._pool, inputs, encoder.read(inputs, layers)))
             found = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
-            if self.substitutes:
-                found |= _top(encoder, found.pop("voters"), *_lexicon(self.model, uses.language))
-            return {name: _halved(array) for name, array in found.items()}
+            top = _top(encoder, found.pop("predictors"), uses.language) if self.substitutes else {}
+            return {name: array.astype(np.float16) for name, array in found.items()} | top
 
-        how = self.window, self.layers, mask, joint, bool(self.topic), bool(self.substitutes)
-        texts = [(use.text, use.span) for use in shown]
-        return cached(["view", encoder.signature, uses.language, how, TOP_K, texts], compute)
+        how = self.window, self.layers, mask, bool(self.topic), bool(self.substitutes)
+        key = ["view", encoder.signature, uses.language, uses.lemma, how, TOP_K, LEXICON]
+        shown = [self._shown(use, uses, mask) for use in uses]
+        found = cached_rows(key, [(use.text, use.span) for use in shown], compute)
+        if self.substitutes:
+            used, found["index"] = np.unique(found["index"], return_inverse=True)
+            found["words"] = candidate_table(encoder, uses.language, True)["words"][used]
+        return found
 
-    def _shown(self, use: Use, uses: Uses) -> Use:
+    def _shown(self, use: Use, uses: Uses, mask: str) -> Use:
         if not (self.state or self.substitutes):
             return use
         left, target, right = around_target(use, uses)
-        target = uses.lemma if self.as_lemma else target
-        if self.substitutes and self.mask == "twin" and not right.strip():
+        if mask == "twin" and not right.strip():
             right = "."  # or the twin would offer ways to go on: and, to, with
-        return Use(use.id, left + target + right, (len(left), len(left) + len(target)))
+        return joined(left, uses.lemma if self.as_lemma else target, right)
 
-    def _input(self, encoder: Encoder, use: Use, mask: str, joint: str) -> Input:
+    def _input(self, encoder: Encoder, use: Use, mask: str, language: str) -> Input:
         """The places wanted are the target's, the mask's, and then all those of the passage."""
         left, target, right = encoder.window(use, self.window)
         pieces = [encoder.start, *left, *target]
         places = range(len(left) + 1, len(left) + 1 + max(len(target), 1))
-        voter = places[0]
+        masked = places[0]
         if mask == "inline":
-            before, after = map(encoder.pieces, joint.split("{}"))
-            pieces, voter = [*pieces, *before, encoder.mask, *after], len(pieces) + len(before)
+            before, after = map(encoder.pieces, pattern(language).split("{}"))
+            pieces, masked = [*pieces, *before, encoder.mask, *after], len(pieces) + len(before)
         pieces += [*right, encoder.end]
         if mask == "twin":
-            pieces, voter = [*pieces, encoder.mask], len(pieces)
-        wanted = [*places, voter, *(range(len(pieces)) if self.topic else ())]
+            pieces, masked = [*pieces, encoder.mask], len(pieces)
+        wanted = [*places, masked, *(range(len(pieces)) if self.topic else ())]
         return Input(pieces, wanted, places if mask == "twin" else ())
 
     def _pool(self, given: Input, states: NDArray[np.float32]) -> Arrays:
-        voter = len(states) - 1 - (len(given.pieces) if self.topic else 0)
-        target = states[:voter].mean(axis=0)
-        found = {"state": unit(unit(target).mean(axis=0))}
+        masked = len(states) - 1 - (len(given.pieces) if self.topic else 0)
+        target = states[:masked].mean(axis=0)
+        found = {"state": _unit(_unit(target).mean(axis=0))}
         if self.substitutes:
-            found["voters"] = np.stack([target[-1], states[voter, -1]])
+            found["predictors"] = np.stack([target[-1], states[masked, -1]])
         if self.topic:
-            found["topic"] = unit(states[voter + 1 :, -1].mean(axis=0))
+            found["topic"] = _unit(states[masked + 1 :, -1].mean(axis=0))
         return found
+
+
+def substitute_vectors(reading: Arrays, uses: Uses) -> tuple[sparse.csr_array, list[str]]:
+    """The square root of each use's distribution over lemmas, and those lemmas.
+
+    The dot product of two rows is the overlap of the distributions (Bhattacharyya 1943).
+    """
+    spelt = as_substitutes(reading["words"].tolist(), uses)
+    lemmas, column = np.unique(["", *spelt], return_inverse=True)
+    columns = column[1:][reading["index"]]
+    shares = softmax(reading["log_probs"].astype(np.float32) / TEMPERATURE, axis=1)
+    rows = np.arange(len(columns)).repeat(columns.shape[1])
+    matrix = sparse.csr_array((shares.ravel(), (rows, columns.ravel())), (len(uses), len(lemmas)))
+    return normalize(matrix[:, 1:].sqrt()), lemmas[1:].tolist()  # column 0 is the target itself
 
 
 def pattern(language: str) -> str:
@@ -122,37 +191,25 @@ def pattern(language: str) -> str:
     return " (or even{})" if language == "en" else f" {_OR.get(language, '/')}{{}}"
 
 
-def unit(vectors: NDArray[Any]) -> NDArray[Any]:
-    """Each vector (the last axis) scaled to length 1. Zeros stay zeros."""
+def joined(left: str, target: str, right: str) -> Use:
+    """The use with these three parts."""
+    return Use("", left + target + right, (len(left), len(left) + len(target)))
+
+
+def _unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Unlike scikit-learn's `normalize` it checks nothing, which matters once for every use."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
-def _top(
-    encoder: Encoder, voters: NDArray[np.float32], pieces: NDArray[np.int64], words: Sequence[str]
-) -> Arrays:
-    """The best substitutes, by the mean of the target's and the mask's log-probabilities.
+def _top(encoder: Encoder, predictors: NDArray[np.float32], language: str) -> Arrays:
+    """The best candidates, by the mean of the target's and the mask's log-probabilities.
 
     The output bias is left out, or frequent words would lead every list.
     """
-    index, log_probs = [], []
-    for block in np.array_split(voters, len(voters) // 256 + 1):
-        votes = encoder.log_probs(block.reshape(2 * len(block), -1), pieces, bias=False)
-        best = votes.unflatten(0, (-1, 2)).mean(dim=1).topk(min(TOP_K, len(pieces)))
-        index.append(best.indices.cpu().numpy())
-        log_probs.append(best.values.cpu().numpy())
-    used, places = np.unique(np.concatenate(index), return_inverse=True)
+    pieces = candidate_table(encoder, language, True)["pieces"]
+    log_probs = encoder.log_probs(predictors.reshape(2 * len(predictors), -1), pieces, bias=False)
+    best = log_probs.unflatten(0, (-1, 2)).mean(dim=1).topk(min(TOP_K, len(pieces)))
     return {
-        "words": np.array([words[i] for i in used]),
-        "index": places.astype(np.int32),
-        "log_probs": np.concatenate(log_probs),
+        "index": best.indices.int().cpu().numpy(),
+        "log_probs": best.values.half().cpu().numpy(),
     }
-
-
-@cache
-def _lexicon(model: str, language: str) -> tuple[NDArray[np.int64], list[str]]:
-    found = candidates(load_encoder(model), language, True)
-    return np.array(list(found.values())), list(found)
-
-
-def _halved(array: NDArray[Any]) -> NDArray[Any]:
-    return array.astype(np.float16) if array.dtype == np.float32 else array
