@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import typer
 
-from wsi_lib.cli import models, scoring, senses, teaching
+from wsi_lib.cli import corpora, models, scoring, senses, teaching
 from wsi_lib.cli.options import tell
 from wsi_lib.errors import WsiError
 
@@ -21,8 +21,11 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     senses.induce,
     senses.report,
     senses.assign,
+    corpora.survey,
+    corpora.change,
     scoring.score,
     models.substitutes,
+    models.train,
     teaching.book,
     teaching.course,
     teaching.reproduce,

@@ -1,0 +1,111 @@
+"""The commands that study a whole corpus."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import wsi_lib
+from wsi_lib.cli.options import (
+    Columns,
+    Files,
+    Granularity,
+    Language,
+    Seed,
+    Words,
+    given,
+    pairs,
+    source,
+    tell,
+)
+from wsi_lib.cli.outputs import Breaks, Keep
+
+if TYPE_CHECKING:
+    from wsi_lib.corpora.findings import Findings
+
+_KINDS = "Write a row for each word (.csv, .tsv, .xlsx), a report (.html) or the senses (.wsi)"
+_SHOWN = 20  # rows that are printed when no file is asked for
+Adapter = Annotated[str | None, Option(metavar="DIR", help="An adapter that wsi train made.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")]
+
+
+def survey(
+    corpus: Annotated[list[str], Argument(help="Files or a folder of running text.")],
+    out: Annotated[
+        list[Path] | None, Option("--out", "-o", metavar="FILE", help=f"{_KINDS}. Repeatable.")
+    ] = None,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many words.")] = 500,
+    max_uses: Annotated[int, Option(min=1, metavar="N", help="The most uses of a word.")] = 200,
+    granularity: Granularity = None,
+    model: Adapter = None,
+    language: Language = None,
+    seed: Seed = None,
+    keep: Keep = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Find the senses of the commonest words in CORPUS."""
+    from wsi_lib.corpora.findings import check_findings
+    from wsi_lib.report.summary import reading
+
+    check_findings(out or [], None)
+    options = given(language=language, seed=seed)
+    dataset = wsi_lib.load(source(corpus), top=top, max_uses=max_uses, **options)
+    check_findings(out or [], None, dataset, keep or ())
+    tell(*reading(dataset))
+    options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
+    _deliver(wsi_lib.survey(dataset, **options), out, keep)
+
+
+def change(
+    data: Files,
+    by: Annotated[str, Option(metavar="COLUMN", help="The column of years, dates or genres.")],
+    out: Annotated[
+        list[Path] | None,
+        Option("--out", "-o", metavar="FILE", help=f"{_KINDS}, or draw .svg, .pdf or .png."),
+    ] = None,
+    word: Words = None,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="From a corpus, the N commonest words.")
+    ] = None,
+    breaks: Breaks = None,
+    document: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column that names each use's document.")
+    ] = None,
+    max_uses: Annotated[
+        int, Option(min=1, metavar="N", help="From a corpus, the most uses in each group.")
+    ] = 50,
+    granularity: Granularity = None,
+    model: Adapter = None,
+    language: Language = None,
+    seed: Seed = None,
+    column: Columns = None,
+    keep: Keep = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Rank the words in DATA by how much their meaning differs between groups."""
+    from wsi_lib.corpora.findings import check_findings
+    from wsi_lib.datasets.groups import parse_breaks
+    from wsi_lib.report.summary import reading
+
+    check_findings(out or [], by)
+    cuts, columns = parse_breaks(breaks), pairs(column, "--column")
+    options = given(words=word, top=top, language=language, seed=seed, max_uses=max_uses)
+    dataset = wsi_lib.load(source(data), by=by, breaks=cuts, columns=columns, **options)
+    check_findings(out or [], by, dataset, keep or ())
+    tell(*reading(dataset))
+    options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
+    _deliver(wsi_lib.change(dataset, by, breaks=cuts, document=document, **options), out, keep)
+
+
+def _deliver(findings: "Findings", paths: list[Path] | None, keep: list[str] | None) -> None:
+    tell(*findings.notes)
+    for path in paths or ():
+        findings.write(path, keep or ())
+        tell(f"Wrote {path}.")
+    if not paths:
+        shown = findings.table.head(_SHOWN).filter(regex="^(?!uses )")
+        print(shown.to_string(index=False, max_colwidth=50, na_rep=""))
+        if len(findings.table) > _SHOWN:
+            tell(
+                f"These are the first {_SHOWN} of {len(findings.table):,} words. --out writes all."
+            )
