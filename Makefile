@@ -46,5 +46,6 @@ install: $(INSTALLED)
 # Python compiles the modules that it imports; compiling all of them would add a minute.
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python .ci/platform_check.py
 	$(BIN)/python -m pip install --no-compile -c constraints.txt -e ".[dev]"
 	touch $@

@@ -29,9 +29,15 @@ parts:
     numbered: 1
     chapters:
       - file: book/chapters/auto
+      - file: book/chapters/learning
       - file: book/chapters/how-many-senses
       - file: book/chapters/comparison
       - file: book/chapters/your-data
+  - caption: Whole corpora
+    numbered: 1
+    chapters:
+      - file: book/chapters/surveying
+      - file: book/chapters/change
   - caption: Appendices
     chapters:
       - file: book/survey
@@ -45,8 +51,10 @@ parts:
       - file: book/manual/install
       - file: book/manual/inputs
       - file: book/manual/outputs
+      - file: book/manual/corpora
       - file: book/manual/command-line
       - file: book/manual/methods
+      - file: book/manual/training
       - file: book/manual/scores
       - file: book/manual/datasets
       - file: book/manual/api

@@ -1,21 +1,35 @@
-"""Imports run one way: read, represent, cluster, describe, compose, score, show."""
+"""Imports run one way: the taught core, then files in and out, then showing."""
 
 import ast
 
 from wsi_lib.paths import ROOT
 
-LAYERS = [
+CORE = [
     "errors paths progress uses senses",
     "text",
-    "formats datasets",
     "models",
-    "substitutes cooccurrence",
+    "substitutes cooccurrence training",
     "clustering",
     "descriptions",
     "methods",
     "metrics",
 ]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
+FILES = ["formats", "datasets", "answers"]
+SHOWING = [
+    "report",
+    "experiments.records experiments.results",
+    "plots",
+    "corpora",
+    "experiments",
+    "notebook",
+    "book",
+    "course",
+    "cli",
+    "__main__",
+]
+RANK = {name: k for k, names in enumerate(CORE + FILES + SHOWING) for name in names.split()}
+#: Users may give Duluth's corpus as a path. This turns it into a function before the method runs.
+EXCEPTION = ("methods/duluth.py", "wsi_lib.datasets.outside.supplied")
 
 
 def imported(path):
@@ -26,15 +40,20 @@ def imported(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_no_module_imports_from_a_later_layer():
-    def rank(name):
-        return RANK.get(name, len(LAYERS))  # all the rest are edges
+def rank(parts):
+    return RANK.get(".".join(parts[:2]), RANK.get(parts[0], len(RANK)))
 
-    pairs = [
-        (path.relative_to(ROOT / "wsi_lib").with_suffix("").parts[0], name.split(".")[1])
+
+def test_no_module_imports_from_a_later_layer():
+    imports = {
+        (path.relative_to(ROOT / "wsi_lib").as_posix(), name)
         for path in (ROOT / "wsi_lib").rglob("*.py")
         for name in imported(path)
         if name.startswith("wsi_lib.")
-    ]
-    assert ("methods", "clustering") in pairs
-    assert not {(a, b) for a, b in pairs if rank(a) < rank(b)}
+    }
+    assert EXCEPTION in imports
+    ranks = {
+        (file, name): (rank(file.removesuffix(".py").split("/")), rank(name.split(".")[1:]))
+        for file, name in imports - {EXCEPTION}
+    }
+    assert not {pair for pair, (own, other) in ranks.items() if own < other}

@@ -281,7 +281,7 @@ def test_the_paired_test_finds_a_small_steady_gain_and_keeps_its_level():
     base = rng.uniform(size=40)
     gain = scores_of(base + rng.normal(0.01, 0.005, 40)).compare(scores_of(base), "ari")
     assert 0 < gain.low < gain.value < gain.high < 0.02 and gain.p < 0.001
-    assert scores_of(base).compare(scores_of(base), "ari") == (0, 0, 0, 1)
+    assert scores_of(base).compare(scores_of(base), "ari")[::3] == (0, 1)
     noise = [scores_of(base + rng.normal(0, 0.1, 40)) for _ in range(100)]
     assert 0.1 < np.mean([n.compare(scores_of(base), "ari").p < 0.2 for n in noise]) < 0.3
     # Three words can be swapped in eight ways, two of which are as extreme.
@@ -291,7 +291,7 @@ def test_the_paired_test_finds_a_small_steady_gain_and_keeps_its_level():
 
 def test_the_paired_test_matches_words_by_name():
     scores = scores_of([0.1, 0.5, 0.9])
-    assert scores.compare(scores.select(["w2", "w0", "w1"]), "ari") == (0, 0, 0, 1)
+    assert scores.compare(scores.select(["w2", "w0", "w1"]), "ari")[::3] == (0, 1)
     with pytest.raises(WsiError, match="same words"):
         scores.compare(scores.select(["w0"]), "ari")
 

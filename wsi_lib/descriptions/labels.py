@@ -13,11 +13,12 @@ from sklearn.preprocessing import normalize
 from wsi_lib.cooccurrence.nearby import context_words
 from wsi_lib.descriptions.collocates import Collocates
 from wsi_lib.descriptions.phrases import Phrases
-from wsi_lib.formats.answers import QUOTE
 from wsi_lib.senses import Senses
 from wsi_lib.text.tokens import tokenise
 from wsi_lib.uses import Use, Uses
 
+#: Opens a label that quotes a use, for lack of characteristic words.
+QUOTE = "“"
 _QUOTED_WORDS = 3  # on each side of the target
 
 

@@ -1,20 +1,19 @@
 """`auto` and `best`: their scores, what each idea adds, and how well they count senses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
-from sklearn.base import clone
 
 from wsi_lib.clustering.agglomerative import by_silhouette, cosine_distances, cut, tree
-from wsi_lib.clustering.evidence import Rule, divide
-from wsi_lib.experiments.harness import Run
+from wsi_lib.clustering.evidence import Rule, fast_divide
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.auto.recipes import RECIPES, Recipe
+from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view, recipe_for
 from wsi_lib.methods.run import induce
 from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
 from wsi_lib.metrics import CONVENTIONS, Scores, score
@@ -23,21 +22,27 @@ from wsi_lib.senses import Senses
 from wsi_lib.substitutes.languages import ENGLISH_MODEL
 from wsi_lib.uses import Dataset, Uses
 
-Scored = Iterator[tuple[Mapping[str, Any], Scores]]
-
 _RUSSIAN = ("bts-rnc-test-public", "bts-rnc-test", "active-dict-test")
-TEST_SETS = ("semeval2013", "semeval2010", *_RUSSIAN, "task11")
+_ENGLISH = ("semeval2013", "semeval2010")
+TEST_SETS = (*_ENGLISH, *_RUSSIAN, "task11")
 _FEW = ("ari", "bcubed")
 
 
 def headline() -> Iterator[Run]:
-    """Both methods on every test set, and `auto` on the development sets that set it."""
-    for method in ("auto", "best"):
-        for data in TEST_SETS:
+    """The methods on every test set of sentences, and `auto` on the development sets."""
+    for method in ("auto", "best", "unsupervised"):
+        # Outside English best is auto, and unsupervised has no tuned recipe.
+        for data in (*_ENGLISH, *_RUSSIAN) if method == "auto" else _ENGLISH:
             yield Run(data, method, tags={"senses": "chosen"})
         yield Run("semeval2013", method, {"n_senses": 7}, tags={"senses": 7})
-    for data in ("semcor-dev", "twsi", "ambient", "bts-rnc-dev", "active-dict-dev"):
+    for data in ("semcor-dev", "twsi", "bts-rnc-dev", "active-dict-dev", "nordiachange"):
         yield Run(data, "auto", tags={"senses": "chosen"}, keep=_FEW)
+
+
+def search_results() -> Iterator[Run]:
+    """Search results, for which `auto`, `best` and `unsupervised` have one recipe."""
+    yield Run("task11", "auto", tags={"senses": "chosen"})
+    yield Run("ambient", "auto", tags={"senses": "chosen"}, keep=_FEW)
 
 
 def rivals() -> Iterator[Run]:
@@ -50,7 +55,7 @@ def rivals() -> Iterator[Run]:
 
 
 def ablation() -> Iterator[Run]:
-    """From BComb-3 to `auto`, one idea at a time, on words of the English development sets."""
+    """From BComb-3 to `unsupervised`, one idea at a time, on English development words."""
     for data in ("semcor-dev", "twsi"):
         yield Run(data, "auto", {"model": ENGLISH_MODEL}, keep=_FEW, evaluate=_steps)
 
@@ -62,12 +67,15 @@ def counting() -> Iterator[Run]:
         yield Run(data, "auto", evaluate=_confidence)
 
 
-def _steps(dataset: Dataset, _: Auto) -> Scored:
+def _steps(dataset: Dataset, _: Auto) -> Tagged:
     # Words with several senses only: until the last step, no variant can answer "one".
     several = [uses for uses in dataset if 20 <= len(uses) <= 60 and len(set(_gold(uses))) > 1]
     dataset = replace(dataset, words=tuple(several))
-    final = RECIPES["auto", True, False]
-    both, relative = final.blend.views[0], Rule(base=0, slope=1, doubt=0, scale=0.1)
+    final = RECIPES["unsupervised", True, False]
+    both, relative = (
+        plain_view(ENGLISH_MODEL, english=True),
+        Rule(base=0, slope=1, doubt=0, scale=0.1),
+    )
 
     def variant(inflection: float = 0, rule: Rule = relative, **view: Any) -> Auto:
         blend = replace(final.blend, views=(replace(both, **view),), inflection=inflection)
@@ -77,7 +85,7 @@ def _steps(dataset: Dataset, _: Auto) -> Scored:
     for uses in dataset:  # at the same relative cut as the steps that follow
         method = make_method("bcomb-3", n_senses=1).fit(uses)
         distances = cosine_distances(method.senses_.vectors)
-        labels = divide(distances, tree(distances), relative.height(distances), 0)
+        labels = fast_divide(distances, tree(distances), relative.height(distances), 0)
         fused[uses.word] = Senses.from_labels(uses.word, uses.ids, labels)
     yield {"step": "BComb-3's substitutes"}, score(dataset, fused)
     inflection = final.blend.inflection
@@ -94,24 +102,24 @@ def _steps(dataset: Dataset, _: Auto) -> Scored:
         yield {"step": step}, score(dataset, induce(dataset, estimator))
 
 
-def _rules(dataset: Dataset, estimator: Auto) -> Scored:
+def _rules(dataset: Dataset, estimator: Auto) -> Tagged:
     answers: dict[tuple[str, float | None], dict[str, Senses]] = {}
     for uses in dataset:
-        fitted = clone(estimator).fit(uses)
+        fitted = _unlabelled(estimator, uses).fit(uses)
         distances, merges, rule = fitted.distances_, fitted.merges_, fitted.recipe_.rule
         cuts = {
             ("always one", None): cut(merges, 1),
             ("always three", None): cut(merges, 3),
             ("always seven", None): cut(merges, 7),
             ("silhouette", None): cut(merges, by_silhouette(distances, merges)[0]),
-            ("relative cut", None): divide(
+            ("relative cut", None): fast_divide(
                 distances, merges, Rule(0, 1.05, 0, 0).height(distances), 0
             ),
-            ("height alone", None): divide(distances, merges, rule.height(distances), 0),
+            ("height alone", None): fast_divide(distances, merges, rule.height(distances), 0),
         }
         steps = (-1, -0.5, -0.25, 0, 0.25, 0.5, 1)
         heights = {("evidence", g): rule.height(distances, g) for g in steps}
-        found = cuts | {k: divide(distances, merges, h, rule.doubt) for k, h in heights.items()}
+        found = cuts | {k: rule.senses(distances, merges, h) for k, h in heights.items()}
         rows = {(use.text, use.span): row for row, use in enumerate(fitted.sample_)}
         places = [rows[use.text, use.span] for use in uses]
         for name, labels in found.items():
@@ -121,12 +129,12 @@ def _rules(dataset: Dataset, estimator: Auto) -> Scored:
         yield {"rule": rule_name, "granularity": granularity}, score(dataset, answer)
 
 
-def _confidence(dataset: Dataset, estimator: Auto) -> Scored:
+def _confidence(dataset: Dataset, estimator: Auto) -> Tagged:
     """How often uses are right, in bands of confidence, for words with ten uses or more."""
     edges = (0, 0.4, 0.55, 0.7, 0.85, 1)
     bands: dict[int, dict[str, dict[str, float]]] = {}
     for uses in (uses for uses in dataset if len(uses) >= 10):
-        senses = clone(estimator).fit(uses).senses_
+        senses = _unlabelled(estimator, uses).fit(uses).senses_
         right = is_right(_gold(uses), senses.labels)
         band = np.digitize(senses.confidence, edges[1:-1])
         for b in np.unique(band):
@@ -135,6 +143,13 @@ def _confidence(dataset: Dataset, estimator: Auto) -> Scored:
             bands.setdefault(int(b), {})[uses.word] = {"uses": inside.sum(), **row}
     for b, rows in sorted(bands.items()):
         yield {"band": edges[b]}, Scores.from_rows(rows, CONVENTIONS["semcor"])
+
+
+def _unlabelled(estimator: Auto, uses: Uses) -> Auto:
+    """The same method without the substitutes for its labels, which no score reads."""
+    estimator.prepare(Dataset("", (uses,)))
+    recipe = recipe_for(uses, str(estimator.recipe), estimator.model)
+    return replace(estimator, recipe=replace(recipe, labels=None))
 
 
 def is_right(gold: list[str], labels: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -147,4 +162,4 @@ def is_right(gold: list[str], labels: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 
 def _gold(uses: Uses) -> list[str]:
-    return [max(use.gold, key=use.gold.__getitem__, default="") for use in uses]
+    return [use.main_gold for use in uses]

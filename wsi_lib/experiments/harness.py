@@ -15,6 +15,7 @@ from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
 from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
+from wsi_lib.models.adapter import adapter_folder, load_adapter
 from wsi_lib.models.device import precision
 from wsi_lib.models.encoder import load_encoder
 from wsi_lib.models.one_sided import is_elmo
@@ -112,5 +113,9 @@ def _versions(models: str) -> dict[str, str]:
     """The revision of each model in a list with commas, and the precision in which they ran."""
     if not models or is_elmo(models):
         return {"precision": "float32"} if models else {}
-    revisions = (load_encoder(name).revision or "" for name in models.split(", "))
+    revisions = (_revision(name) or "" for name in models.split(", "))
     return {"revision": ", ".join(revisions), "precision": precision()}
+
+
+def _revision(name: str) -> str | None:
+    return load_adapter(name).revision if adapter_folder(name) else load_encoder(name).revision

@@ -18,8 +18,6 @@ COLUMNS = ("id", "word", "target", "sense", "confidence", "text", "label", "occu
 NONE = "none"
 #: The `label` of such a use, with the name of the closest sense.
 NEAREST = "(nearest: {})"
-#: How a label begins that only quotes a use.
-QUOTE = "“"
 LABEL_TERMS = 5
 
 

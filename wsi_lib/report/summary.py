@@ -10,20 +10,20 @@ from wsi_lib.datasets.groups import shares
 from wsi_lib.report.entries import Entry, Lexicographer
 from wsi_lib.report.wording import count, one_line, percentages
 from wsi_lib.senses import Senses
-from wsi_lib.substitutes.languages import TUNED
 from wsi_lib.text.language import language_name
 from wsi_lib.uses import Dataset, Uses
 
 _MAX_SENSES, _MAX_SHARES, _MAX_ROWS = 20, 6, 20
+_TUNED = ("en", "ru", "de", "no")  # the default method's development sets
 
 
 def languages(codes: Iterable[str]) -> str:
     """A sentence that names the languages, and marks those without development data.
 
-    >>> languages(["en", "de", "en"])
-    'Language: English (en), German (de, settings untuned).'
+    >>> languages(["en", "fr", "en"])
+    'Language: English (en), French (fr, settings untuned).'
     """
-    marked = {code: code if code in TUNED else f"{code}, settings untuned" for code in codes}
+    marked = {code: code if code in _TUNED else f"{code}, settings untuned" for code in codes}
     return f"Language: {', '.join(f'{language_name(c)} ({mark})' for c, mark in marked.items())}."
 
 

@@ -1,0 +1,114 @@
+"""The search for the learnt recipes' rules, over all the development sets together."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from wsi_lib.clustering.agglomerative import tree
+from wsi_lib.clustering.evidence import Labels, Rule
+from wsi_lib.datasets import load
+from wsi_lib.experiments import results
+from wsi_lib.experiments.harness import Run, Tagged
+from wsi_lib.experiments.learnt import FREQUENT, PLAIN, ambiguous_part, sampled
+from wsi_lib.methods.auto import Auto
+from wsi_lib.methods.auto.recipes import recipe_for
+from wsi_lib.methods.auto.space import Space
+from wsi_lib.metrics import Scores, hard
+from wsi_lib.uses import Dataset, Uses
+
+CENTRES, SLOPES, DOUBTS = (0.0, 0.3, 0.6), (0.0, 0.25, 0.5), (0.05, 0.1, 0.2)
+OFFSETS = np.arange(-4, 5) * 0.03  # of a typical word's cut from its mean distance
+
+#: What `auto` must keep in English: the share of frequent one-sense words that stay whole, and
+#: B-Cubed's lead over one cluster. Sets made of ambiguous words cannot see the harm of splitting.
+FLOORS = {"one sense": 0.75, "B-Cubed lead": 0.02}
+
+Criteria = Callable[[pd.DataFrame], dict[str, float]]
+
+
+def search() -> Iterator[Run]:
+    """Every rule on the grid, in a line whose rows are the criteria."""
+    english = partial(_grid, sets=(("twsi", None), ("semcor-dev", None)))
+    yield Run("twsi", "auto", tags={"english": True}, evaluate=english)
+    parts = partial(_grid, sets=(("twsi", ambiguous_part), ("semcor-dev", ambiguous_part)))
+    yield Run("twsi", "best", tags={"english": True}, evaluate=parts)
+    russian = ("bts-rnc-dev", None), ("active-dict-dev", None)
+    others = partial(_grid, sets=(*russian, ("dwug-de", sampled), ("nordiachange", None)))
+    yield Run("bts-rnc-dev", "auto", tags={"english": False}, evaluate=others)
+
+
+def table() -> pd.DataFrame:
+    """The recorded grid: a row for each rule, with its criteria and the `mean` of their ARIs."""
+    rows = [
+        {"method": run.method, **run.tags, **run.scores.by_word["value"]}
+        for run in results.read("auto-rule")
+    ]
+    found = pd.DataFrame(rows)
+    allowed = np.logical_and.reduce([~(found[name] < floor) for name, floor in FLOORS.items()])
+    return found.assign(mean=found.filter(like="ARI").mean(axis=1), allowed=allowed)
+
+
+def chosen() -> pd.DataFrame:
+    """The best allowed rules that share their shape. Only the height is each recipe's own."""
+    shape, grid = ["centre", "slope", "doubt"], table().query("allowed")
+    tops = grid.loc[grid.groupby([*shape, "method", "english"])["mean"].idxmax()]
+    return max((rules for _, rules in tops.groupby(shape)), key=lambda rules: rules["mean"].sum())
+
+
+class _Word:
+    """A word's tree, and the scores of the clusterings that have been tried on it."""
+
+    def __init__(self, uses: Uses, estimator: Auto, centre: float) -> None:
+        recipe = recipe_for(uses, str(estimator.recipe), estimator.model)
+        vectors = Space(replace(recipe.blend, centre=centre), uses).vectors
+        self.distances = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(uses)))
+        self.merges, self.rule = tree(self.distances), recipe.rule
+        self.gold = np.array([use.main_gold for use in uses])
+        self._scored: dict[bytes, tuple[float, ...]] = {}
+
+    def scores(self, rule: Rule) -> tuple[float, ...]:
+        labels = rule.senses(self.distances, self.merges, rule.height(self.distances))
+        if (key := labels.tobytes()) not in self._scored:
+            self._scored[key] = self._score(labels)
+        return self._scored[key]
+
+    def _score(self, labels: Labels) -> tuple[float, ...]:
+        table = hard.contingency(self.gold[self.gold != ""], labels[self.gold != ""])
+        lead = hard.bcubed(table) - hard.bcubed(table.sum(axis=1, keepdims=True))
+        return table.sum(), *table.shape, hard.ari(table), lead
+
+
+def _grid(
+    named: Dataset, estimator: Auto, sets: Sequence[tuple[str, Callable[[Dataset], Dataset] | None]]
+) -> Tagged:
+    estimator.prepare(named)
+    datasets = [part(load(name)) if part else load(name) for name, part in sets]
+    for centre in CENTRES:
+        words = {d.name: [_Word(uses, estimator, centre) for uses in d] for d in datasets}
+        large = [w for own in words.values() for w in own if len(w.gold) >= FREQUENT]
+        typical = np.median([Rule(0, 1, 0, 0).height(word.distances) for word in large])
+        for slope, doubt, offset in product(SLOPES, DOUBTS, OFFSETS):
+            base = round(float((1 - slope) * typical + offset), 2)
+            rule, criteria = replace(large[0].rule, base=base, slope=slope, doubt=doubt), {}
+            for name, own in words.items():
+                criteria |= _criteria(name, np.array([word.scores(rule) for word in own]))
+            rows = {name: {"uses": 1, "value": value} for name, value in criteria.items()}
+            tags = {"centre": centre, "base": base, "slope": slope, "doubt": doubt}
+            yield tags, Scores.from_rows(rows, PLAIN)
+
+
+def _criteria(name: str, scores: np.ndarray) -> dict[str, float]:
+    """ARI on a set's words or, where most are rare and have one sense, on the frequent others."""
+    uses, senses, clusters, ari, lead = scores.T
+    if np.median(senses) > 1 or np.median(uses) >= 10:
+        return {f"ARI {name}": ari.mean()}
+    frequent = uses >= FREQUENT
+    return {
+        f"ARI {name}": ari[frequent & (senses > 1)].mean(),
+        "one sense": (clusters[frequent & (senses == 1)] == 1).mean(),
+        "B-Cubed lead": float(np.average(lead, weights=uses)),
+    }
