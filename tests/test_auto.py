@@ -208,5 +208,5 @@ def test_leftovers_are_no_sense_but_four_uses_that_agree_are():
 def test_the_rules_are_the_ones_that_the_recorded_search_chose():
     for row in rules.chosen().itertuples():
         recipe = RECIPES[row.method, row.english, False]
-        ours = recipe.blend.centre, recipe.rule.base, recipe.rule.slope, recipe.rule.doubt
-        assert ours == (row.centre, row.base, row.slope, row.doubt)
+        ours = recipe.blend.centre, recipe.rule.base, recipe.rule.drop, recipe.rule.doubt
+        assert ours == (row.centre, row.base, row.drop, row.doubt)

@@ -108,7 +108,10 @@ def test_mean_distances_are_means_over_pairs():
     within = [distances[:5, :5].sum() / 20, distances[5:, 5:].sum() / 12]
     expected = distances[:5, 5:].mean(), np.mean(within)
     assert mean_distances(vectors, groups) == pytest.approx(expected)
-    assert change_score(np.vstack([vectors, vectors]), np.arange(18) // 9) == 0
+    steady, changed = np.eye(2)[np.arange(40) % 2], np.eye(2)[np.arange(40) // 20]
+    assert (
+        change_score(steady, np.arange(40) // 20) < 0.2 < change_score(changed, np.arange(40) // 20)
+    )
 
 
 def test_documents_that_differ_are_not_taken_for_change():

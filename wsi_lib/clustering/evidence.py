@@ -17,7 +17,8 @@ from wsi_lib.clustering.agglomerative import cut
 Floats = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
-MANY = 100  # uses, beyond which a group's size counts as a share of this many
+FEW, MANY = 10, 100  # uses of a word
+MOST_DOUBT = 0.8  # so that four uses far from all others are a sense, however many those are
 USES_FOR_EACH = 15  # so many uses of a word raise the smallest sense by one use, up to `fewest`
 TEMPERATURE = 0.6  # in units of `scale`: a sense this much farther off is e times less likely
 SECOND_SENSE = 0.2  # in the same units: how much farther off a use's second sense may be
@@ -27,9 +28,10 @@ SECOND_SENSE = 0.2  # in the same units: how much farther off a use's second sen
 class Rule:
     """The numbers that turn a word's distances into senses.
 
-    The tree is cut at `base` + `slope` × the word's mean distance. A group of s uses must lie
-    `doubt` / s further off than that to count as a sense, so that a small group needs more
-    evidence. One of under `fewest` uses never counts, unless the word has few uses itself.
+    The tree is cut at `base` + `slope` × the word's mean distance, and `drop` lower for a word
+    with `FEW` uses than for one with `MANY`. A group of s uses must lie `doubt` / s further off
+    than the cut to count as a sense, so that a small group needs more evidence. One of under
+    `fewest` uses never counts, unless the word has few uses itself.
 
     `scale` is the spread of a typical word's distances, and the unit of granularity. A new use
     has no sense if it lies `reach` such units beyond the cut from all of them.
@@ -39,6 +41,7 @@ class Rule:
     slope: float
     doubt: float
     scale: float
+    drop: float = 0.0
     fewest: int = 1
     reach: float = 0.5
 
@@ -46,7 +49,10 @@ class Rule:
         """The mean distance beyond which two groups are different senses."""
         n = len(distances)
         mean = distances.sum() / max(n * (n - 1), 1)
-        return float(self.base + self.slope * mean - granularity * self.scale)
+        scarcity = np.clip(np.log(MANY / n) / np.log(MANY / FEW), 0, 1)
+        return float(
+            self.base + self.slope * mean - self.drop * scarcity - granularity * self.scale
+        )
 
     def senses(self, distances: NDArray[Any], merges: Floats, height: float) -> Labels:
         """The sense of each use, when the tree is cut at `height`."""
@@ -65,7 +71,7 @@ def divide(
     ([1, 1, 0], [0, 0, 0])
     """
     uses = range(len(distances))
-    doubt *= max(len(uses) / MANY, 1)  # among many uses, a few odd ones always agree
+    doubt = doubt_among(len(uses), doubt)
     branches = cut_at(merges, height)
     groups = [[use for use in uses if branches[use] == k] for k in np.unique(branches)]
     senses = [group for group in groups if len(group) >= fewest] or [list(uses)]
@@ -97,7 +103,7 @@ def fast_divide(
     if members.shape[1] < 2:
         return np.zeros(len(distances), np.intp)
     totals = members.T @ distances @ members
-    doubt *= max(len(distances) / MANY, 1)
+    doubt = doubt_among(len(distances), doubt)
     while len(sizes := members.sum(axis=0)) > 1:
         between = totals / np.outer(sizes, sizes) + np.diag(np.full(len(sizes), np.inf))
         unproven = (between - doubt / np.minimum.outer(sizes, sizes) <= height).any(axis=1)
@@ -111,6 +117,11 @@ def fast_divide(
         members, totals = members[:, kept], totals[np.ix_(kept, kept)]
     closest = (distances @ members / sizes).argmin(axis=1)
     return np.where(members.any(axis=1), members.argmax(axis=1), closest)
+
+
+def doubt_among(n_uses: int, doubt: float) -> float:
+    """Among many uses a few odd ones always agree, so beyond `MANY` the doubt grows with them."""
+    return min(doubt * max(n_uses / MANY, 1), max(doubt, MOST_DOUBT))
 
 
 def cut_at(merges: Floats, height: float) -> Labels:

@@ -8,6 +8,9 @@ from wsi_lib.clustering.joining import mean_vectors
 Vectors = NDArray[np.floating]
 Codes = NDArray[np.intp]
 
+#: The share of the distance within groups that is taken off, chosen on the development sets.
+WITHIN = 0.75
+
 _ROUND = 200  # shuffles at a time
 _ENOUGH = 20  # shuffles that beat the data, after which more would only refine a large p-value
 
@@ -28,9 +31,9 @@ def mean_distances(vectors: Vectors, groups: Codes) -> tuple[float, float]:
 
 
 def change_score(vectors: Vectors, groups: Codes) -> float:
-    """From 0, for groups that are alike, to about 1 for groups with no sense in common."""
+    """Under 0.2 for groups that are alike, and 0.6 or more for groups with no sense in common."""
     between, within = mean_distances(vectors, groups)
-    return float(np.sqrt(between * np.sqrt(max(between - within, 0))))
+    return between - WITHIN * within
 
 
 def p_value(

@@ -51,11 +51,10 @@ def ambiguity(distances: np.ndarray, height: float, scale: float) -> float:
 
 def _row(uses: Uses, fitted: Auto) -> dict[str, Any]:
     rule = fitted.recipe_.rule
-    height = rule.base / (1 - rule.slope)  # the cut of a word whose mean distance is at the cut
     return {
         "frequency": uses.frequency or len(uses),
         "senses": fitted.n_senses_,
-        "ambiguity": round(ambiguity(fitted.distances_, height, rule.scale), 3),
+        "ambiguity": round(ambiguity(fitted.distances_, rule.base, rule.scale), 3),
         "uses": len(uses),
         "labels": "; ".join(labels(fitted.senses_)),
     }

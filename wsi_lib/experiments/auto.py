@@ -11,9 +11,10 @@ from scipy.optimize import linear_sum_assignment
 from wsi_lib.clustering.agglomerative import by_silhouette, cosine_distances, cut, tree
 from wsi_lib.clustering.evidence import Rule, fast_divide
 from wsi_lib.experiments.harness import Run, Tagged
+from wsi_lib.experiments.learnt import unlabelled
 from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view, recipe_for
+from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view
 from wsi_lib.methods.run import induce
 from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
 from wsi_lib.metrics import CONVENTIONS, Scores, score
@@ -105,7 +106,7 @@ def _steps(dataset: Dataset, _: Auto) -> Tagged:
 def _rules(dataset: Dataset, estimator: Auto) -> Tagged:
     answers: dict[tuple[str, float | None], dict[str, Senses]] = {}
     for uses in dataset:
-        fitted = _unlabelled(estimator, uses).fit(uses)
+        fitted = unlabelled(estimator, uses).fit(uses)
         distances, merges, rule = fitted.distances_, fitted.merges_, fitted.recipe_.rule
         cuts = {
             ("always one", None): cut(merges, 1),
@@ -134,7 +135,7 @@ def _confidence(dataset: Dataset, estimator: Auto) -> Tagged:
     edges = (0, 0.4, 0.55, 0.7, 0.85, 1)
     bands: dict[int, dict[str, dict[str, float]]] = {}
     for uses in (uses for uses in dataset if len(uses) >= 10):
-        senses = _unlabelled(estimator, uses).fit(uses).senses_
+        senses = unlabelled(estimator, uses).fit(uses).senses_
         right = is_right(_gold(uses), senses.labels)
         band = np.digitize(senses.confidence, edges[1:-1])
         for b in np.unique(band):
@@ -143,13 +144,6 @@ def _confidence(dataset: Dataset, estimator: Auto) -> Tagged:
             bands.setdefault(int(b), {})[uses.word] = {"uses": inside.sum(), **row}
     for b, rows in sorted(bands.items()):
         yield {"band": edges[b]}, Scores.from_rows(rows, CONVENTIONS["semcor"])
-
-
-def _unlabelled(estimator: Auto, uses: Uses) -> Auto:
-    """The same method without the substitutes for its labels, which no score reads."""
-    estimator.prepare(Dataset("", (uses,)))
-    recipe = recipe_for(uses, str(estimator.recipe), estimator.model)
-    return replace(estimator, recipe=replace(recipe, labels=None))
 
 
 def is_right(gold: list[str], labels: NDArray[np.intp]) -> NDArray[np.bool_]:

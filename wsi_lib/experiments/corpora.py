@@ -2,28 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import jensenshannon
 
 from wsi_lib.corpora.change import change
-from wsi_lib.corpora.difference import change_score, mean_distances
-from wsi_lib.corpora.findings import study
+from wsi_lib.corpora.difference import mean_distances
 from wsi_lib.corpora.survey import survey
 from wsi_lib.datasets import graded_change
 from wsi_lib.datasets.groups import group_codes, grouping, shares
 from wsi_lib.experiments.harness import Run, Tagged
-from wsi_lib.experiments.learnt import sampled
+from wsi_lib.experiments.learnt import PLAIN, sampled, unlabelled
 from wsi_lib.methods.auto import Auto
 from wsi_lib.methods.run import induce
-from wsi_lib.metrics import CONVENTIONS, Scores, score
-from wsi_lib.uses import Dataset, Uses
+from wsi_lib.metrics import Scores, score
+from wsi_lib.uses import Dataset
 
 SPLITS = 40  # random divisions of a corpus's documents
 LEVEL = 0.05
-
-_PLAIN = CONVENTIONS["textbook"]
 
 
 def surveys() -> Iterator[Run]:
@@ -53,29 +49,25 @@ def _surveyed(dataset: Dataset, estimator: Auto) -> Tagged:
 
 
 def _candidates(dataset: Dataset, estimator: Auto) -> Scores:
-    gold, groups = graded_change(dataset.name), grouping(dataset, "grouping")
-
-    def measures(uses: Uses, fitted: Auto) -> dict[str, Any]:
-        senses, codes = fitted.senses_, group_codes(uses, groups)
-        between, within = mean_distances(senses.vectors, codes)
+    gold, groups, rows = graded_change(dataset.name), grouping(dataset, "grouping"), {}
+    for uses in sampled(dataset):
+        senses = unlabelled(estimator, uses).fit(uses).senses_
+        between, within = mean_distances(senses.vectors, group_codes(uses, groups))
         by_sense = shares(uses, senses.labels, senses.n_senses, groups).share
-        return {
+        rows[uses.word] = {
             "uses": len(uses),
             "gold": gold[uses.word],
             "senses": jensenshannon(*by_sense, base=2),
             "between": between,
-            "excess": between - within,
-            "change": change_score(senses.vectors, codes),
+            "within": within,
         }
-
-    _, table = study(sampled(dataset), estimator.prepare(dataset), measures, None)
-    return Scores.from_rows(table.set_index("word").to_dict("index"), _PLAIN)
+    return Scores.from_rows(rows, PLAIN)
 
 
 def _ranked(dataset: Dataset, estimator: Auto) -> Scores:
     table = change(dataset, "grouping", model=estimator.prepare(dataset).model).table
     table = table.assign(gold=table["word"].map(graded_change(dataset.name))).set_index("word")
-    return Scores.from_rows(table[["uses", "gold", "change", "p_value"]].to_dict("index"), _PLAIN)
+    return Scores.from_rows(table[["uses", "gold", "change", "p_value"]].to_dict("index"), PLAIN)
 
 
 def _by_chance(dataset: Dataset, estimator: Auto) -> Tagged:
@@ -95,4 +87,4 @@ def _by_chance(dataset: Dataset, estimator: Auto) -> Tagged:
                 "any_flagged": float(flagged.any()),
                 "share_flagged": flagged.mean(),
             }
-        yield {"shuffled": shuffled}, Scores.from_rows(rows, _PLAIN)
+        yield {"shuffled": shuffled}, Scores.from_rows(rows, PLAIN)

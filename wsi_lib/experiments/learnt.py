@@ -16,6 +16,7 @@ from wsi_lib.methods.auto import Auto
 from wsi_lib.methods.auto.recipes import Recipe, recipe_for
 from wsi_lib.methods.auto.space import Space
 from wsi_lib.metrics import CONVENTIONS, Scores
+from wsi_lib.models.adapter import MULTILINGUAL
 from wsi_lib.uses import Dataset, Uses
 
 ENGLISH_SETS = ("twsi", "semcor-dev")
@@ -53,9 +54,10 @@ def pair_auc(vectors: NDArray[Any], gold: Sequence[str]) -> float:
 def distance() -> Iterator[Run]:
     """Pair AUC on the development sets, which needs no cut."""
     for data in ENGLISH_SETS:
-        for method in ("auto", "unsupervised"):
+        for method in ("auto", "best", "unsupervised"):
             yield Run(data, method, evaluate=_pair_aucs)
-        yield Run(data, "best", evaluate=_pair_aucs)
+        # Would the large model have anything to teach the English one?
+        yield Run(data, "auto", {"model": MULTILINGUAL}, tags={"large": True}, evaluate=_pair_aucs)
     for data in OTHER_SETS:
         yield Run(data, "auto", evaluate=_pair_aucs)
 
@@ -69,6 +71,12 @@ def reach() -> Iterator[Run]:
     """Senses are found in one part of a word's uses, and the other part is assigned to them."""
     for data in ("dwug-de", "nordiachange", "twsi", "semcor-dev"):
         yield Run(data, "auto", evaluate=_rejections)
+
+
+def unlabelled(estimator: Auto, uses: Uses) -> Auto:
+    """The same method without the substitutes for its labels, which no score reads."""
+    estimator.prepare(Dataset("", (uses,)))
+    return replace(estimator, recipe=replace(_recipe(uses, estimator), labels=None))
 
 
 def _recipe(uses: Uses, estimator: Auto) -> Recipe:
@@ -106,20 +114,18 @@ def _judged(named: Dataset, estimator: Auto) -> Scores:
 
 def _rejections(dataset: Dataset, estimator: Auto) -> Tagged:
     """For each reach, how many uses of senses that the first part has, or lacks, get none."""
-    estimator.prepare(dataset)
     rows: dict[float, dict[str, dict[str, float]]] = {value: {} for value in REACHES}
     for uses in sampled(dataset):
         first = _first_part(uses, dataset)
         if first.sum() < 5 or first.all():
             continue
         old, new = uses.take(np.flatnonzero(first)), uses.take(np.flatnonzero(~first))
-        recipe = replace(_recipe(uses, estimator), labels=None)
-        fitted = Auto(recipe=recipe).fit(old)
+        fitted = unlabelled(estimator, old).fit(old)
         nearest = (1 - fitted.space_.embed(new) @ fitted.centres_.T).min(axis=1)
         labelled = np.array([bool(use.gold) for use in new])
         known = np.isin(_gold(new), _gold(old))
         for value, found in rows.items():
-            none = nearest > fitted.height_ + value * recipe.rule.scale
+            none = nearest > fitted.height_ + value * fitted.recipe_.rule.scale
             found[uses.word] = {
                 "uses": labelled.sum(),
                 "known": (labelled & known).sum(),

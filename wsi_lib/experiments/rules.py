@@ -20,8 +20,8 @@ from wsi_lib.methods.auto.space import Space
 from wsi_lib.metrics import Scores, hard
 from wsi_lib.uses import Dataset, Uses
 
-CENTRES, SLOPES, DOUBTS = (0.0, 0.3, 0.6), (0.0, 0.25, 0.5), (0.05, 0.1, 0.2)
-OFFSETS = np.arange(-4, 5) * 0.03  # of a typical word's cut from its mean distance
+CENTRES, DROPS, DOUBTS = (0.0, 0.3, 0.6), (0.0, 0.06, 0.12), (0.05, 0.1, 0.2)
+OFFSETS = np.arange(-3, 6) * 0.025  # of the cut from a typical word's mean distance
 
 #: What `auto` must keep in English: the share of frequent one-sense words that stay whole, and
 #: B-Cubed's lead over one cluster. Sets made of ambiguous words cannot see the harm of splitting.
@@ -54,7 +54,7 @@ def table() -> pd.DataFrame:
 
 def chosen() -> pd.DataFrame:
     """The best allowed rules that share their shape. Only the height is each recipe's own."""
-    shape, grid = ["centre", "slope", "doubt"], table().query("allowed")
+    shape, grid = ["centre", "drop", "doubt"], table().query("allowed")
     tops = grid.loc[grid.groupby([*shape, "method", "english"])["mean"].idxmax()]
     return max((rules for _, rules in tops.groupby(shape)), key=lambda rules: rules["mean"].sum())
 
@@ -91,13 +91,13 @@ def _grid(
         words = {d.name: [_Word(uses, estimator, centre) for uses in d] for d in datasets}
         large = [w for own in words.values() for w in own if len(w.gold) >= FREQUENT]
         typical = np.median([Rule(0, 1, 0, 0).height(word.distances) for word in large])
-        for slope, doubt, offset in product(SLOPES, DOUBTS, OFFSETS):
-            base = round(float((1 - slope) * typical + offset), 2)
-            rule, criteria = replace(large[0].rule, base=base, slope=slope, doubt=doubt), {}
+        for drop, doubt, offset in product(DROPS, DOUBTS, OFFSETS):
+            base = round(float(typical + offset), 2)
+            rule, criteria = replace(large[0].rule, base=base, drop=drop, doubt=doubt), {}
             for name, own in words.items():
                 criteria |= _criteria(name, np.array([word.scores(rule) for word in own]))
             rows = {name: {"uses": 1, "value": value} for name, value in criteria.items()}
-            tags = {"centre": centre, "base": base, "slope": slope, "doubt": doubt}
+            tags = {"centre": centre, "base": base, "drop": drop, "doubt": doubt}
             yield tags, Scores.from_rows(rows, PLAIN)
 
 

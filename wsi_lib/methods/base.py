@@ -1,6 +1,8 @@
 """The estimator convention that every method follows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Annotated, Any, Self, get_type_hints
 
 import numpy as np
@@ -63,12 +65,18 @@ class Method(BaseEstimator):
 
 
 def _require(name: str, value: object, declared: Any) -> None:
-    from pydantic import ConfigDict, TypeAdapter, ValidationError  # a default run is spared this
+    from pydantic import ValidationError  # a default run is spared this import
 
-    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
-    plain = value.item() if isinstance(value, np.generic) else value
     try:
-        TypeAdapter(declared, config=config).validate_python(plain)
+        _validator(declared)(value.item() if isinstance(value, np.generic) else value)
     except ValidationError as error:
         wanted = error.errors()[0]["msg"].removeprefix("Input should be ")
         raise WsiError(f"{name} must be {wanted}, not {value!r}.") from None
+
+
+@cache
+def _validator(declared: Any) -> Callable[[object], object]:
+    from pydantic import ConfigDict, TypeAdapter
+
+    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True)
+    return TypeAdapter(declared, config=config).validate_python

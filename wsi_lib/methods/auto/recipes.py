@@ -44,6 +44,12 @@ _SENTENCES = "sentence-transformers/all-mpnet-base-v2"
 _PARAPHRASES = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 _PLAIN = plain_view(ENGLISH_MODEL, english=True)
+_LEARNT = Rule(base=0.64, slope=0, doubt=0.2, scale=0.15, drop=0.06, fewest=3, reach=1)
+_OTHER_LANGUAGES = Recipe(
+    Blend((Learnt(MULTILINGUAL),), centre=0.3),
+    replace(_LEARNT, base=0.6),
+    _labels(_LARGE, english=False),
+)
 _SEARCH = Recipe(
     Blend((View(_SENTENCES, topic=0.4, window=32),), words=0.6, centre=0.5),
     Rule(base=0.463, slope=0.5, doubt=0.03, scale=0.075),
@@ -57,31 +63,23 @@ _OTHER_SEARCH = Recipe(
 #: (method, English or not, headless or not) -> recipe
 RECIPES = {
     ("auto", True, False): Recipe(
-        Blend((Learnt(ENGLISH),), centre=0.3),
-        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
-        _labels(ENGLISH_MODEL, english=True),
-    ),
-    ("auto", False, False): Recipe(
-        Blend((Learnt(MULTILINGUAL),)),
-        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
-        _labels(_LARGE, english=False),
+        Blend((Learnt(ENGLISH),), centre=0.3), _LEARNT, _labels(ENGLISH_MODEL, english=True)
     ),
     ("best", True, False): Recipe(
         Blend(
             (
-                Learnt(ENGLISH, 0.3),
-                Learnt(MULTILINGUAL, 0.4),
-                replace(_PLAIN, state=0.1, substitutes=0.2),
-            )
+                Learnt(ENGLISH, 0.25),
+                Learnt(MULTILINGUAL, 0.5),
+                replace(_PLAIN, state=0.15, substitutes=0.1),
+            ),
+            centre=0.3,
+            inflection=0.5,
         ),
-        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
+        replace(_LEARNT, base=0.6),
         _PLAIN,
     ),
-    ("best", False, False): Recipe(
-        Blend((Learnt(MULTILINGUAL),)),
-        Rule(base=0.65, slope=0, doubt=0.1, scale=0.15, fewest=3),
-        _labels(_LARGE, english=False),
-    ),
+    ("auto", False, False): _OTHER_LANGUAGES,
+    ("best", False, False): _OTHER_LANGUAGES,
     ("unsupervised", True, False): Recipe(
         Blend((_PLAIN,), inflection=0.5),
         Rule(base=0.347, slope=0.35, doubt=0.04, scale=0.1),

@@ -8,7 +8,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,7 @@ class Part(NamedTuple):
     names: tuple[str, ...] = ()
 
 
+@runtime_checkable
 class AnyView(Protocol):
     """What a `Space` asks of a view."""
 
