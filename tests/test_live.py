@@ -12,6 +12,8 @@ FUSED = {"method": "bcomb-3", "pattern": False}
 CASES = [
     ("fusion", {**FUSED, "senses": 7}, ["board.n"], "avg"),
     ("russian-dev", {**FUSED, "data": "bts-rnc-dev", "senses": 3}, ["лира"], "ari"),
+    ("auto", {"method": "auto", "data": "semeval2013", "senses": "chosen"}, ["board.n"], "avg"),
+    ("auto", {"method": "auto", "data": "active-dict-dev"}, ["дар"], "ari"),
 ]
 
 

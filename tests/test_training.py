@@ -134,7 +134,7 @@ def test_a_held_out_word_is_dropped_in_any_spelling():
     assert list(allowed([*(example(*pair) for pair in held), kept])) == [kept]
 
 
-@pytest.mark.parametrize("name", ["semeval2013", "twsi", "active-dict-test", "nordiachange"])
+@pytest.mark.parametrize("name", ["semeval2013", "twsi", "bts-rnc-test", "active-dict-test"])
 def test_the_benchmarks_words_are_held_out(benchmarks, name):
     examples = [Example("", uses.lemma, "", "", "-", (0, 1)) for uses in wsi_lib.load(name)]
     assert examples and not list(allowed(examples)), HELD_OUT

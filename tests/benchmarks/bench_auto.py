@@ -1,4 +1,4 @@
-"""`auto` against the BERT-large recipe, and on a very frequent word."""
+"""`auto` and `wsi survey` against the BERT-large recipe, and `auto` on a very frequent word."""
 
 import itertools
 import os
@@ -14,7 +14,6 @@ from wsi_lib import load
 
 LARGE = "google-bert/bert-large-uncased"
 DATA = "semeval2013" if os.environ.get("WSI_DATA") else "sample"
-PART = 150  # uses that the recipe is timed on
 
 
 def recipe(uses, tokenizer, model):
@@ -48,12 +47,12 @@ def frequent_word(path, n):
 
 def main(folder):
     uses = [use for word in load(DATA) for use in word]
-    part = pd.Series(uses).sample(PART, random_state=0).tolist()
+    part = uses[::10]  # the recipe is timed on a tenth, in the order of the file
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(LARGE)
     model = transformers.AutoModelForMaskedLM.from_pretrained(LARGE).eval()
-    baseline = call(lambda: recipe(part, tokenizer, model)).scaled(len(uses) / PART)  # noqa: F821
+    baseline = call(lambda: recipe(part, tokenizer, model)).scaled(len(uses) / len(part))  # noqa: F821
     del model
 
     def induce(data, *options):
@@ -61,9 +60,22 @@ def main(folder):
 
     induce("sample", "--word", "bank")  # downloads the model if need be
     with empty_cache():
-        work = f"auto on {DATA}, empty cache, against the BERT-large recipe ({PART} uses, scaled)"
+        work = f"auto on {DATA}, empty cache, against the BERT-large recipe (a tenth, scaled)"
         report(work, induce(DATA), baseline, speedup=10, megabytes=2000)
         report("the same with --senses 7", induce(DATA, "--senses", 7), seconds=15)
+        if os.environ.get("WSI_DATA"):
+            options = "--top", 2000, "--max-uses", 200, "--out", folder / "words.csv"
+            survey = command(*WSI, "survey", Path(os.environ["WSI_DATA"], "sotu"), *options)
+            drawn = pd.read_csv(folder / "words.csv")["uses"].sum()
+            work = f"a survey of sotu's 2,000 commonest words ({drawn:,} uses), against the recipe"
+            report(
+                work,
+                survey,
+                baseline.scaled(drawn / len(uses)),
+                speedup=150,
+                seconds=900,
+                megabytes=3000,
+            )
         few, many = (frequent_word(folder / f"{n}.csv", n) for n in (5000, 50000))
         induce(few)
         report("50,000 short uses of one word, empty cache", induce(many), megabytes=4000)

@@ -14,17 +14,15 @@ ROWS = [
 
 
 def table():
-    lines = ["| test set | `auto` | `best` | published |", "| --- | --- | --- | --- |"]
+    lines = ["| test set | `auto` † | `best` † | `unsupervised` | published |", "| --- " * 5 + "|"]
     for label, data, measure, theirs, source in ROWS:
-        auto, best = (
-            results.read("auto", data=data, method=method, senses="chosen")[0].scores[measure]
-            for method in ("auto", "best")
-        )
+        runs = results.read("auto", "auto-search", data=data, senses="chosen")
+        ours = {run.method: f"{100 * run.scores[measure]:.1f}" for run in runs}
+        same = "the same" if data == "task11" else "not run"
+        cells = ours["auto"], ours.get("best", "the same"), ours.get("unsupervised", same)
         published = results.published(data=theirs, measure=measure)
         top = published[published["system"].str.lower() != "gold"]["value"].max()
-        lines.append(
-            f"| {label} | {100 * auto:.1f} | {100 * best:.1f} | {100 * top:.1f} ({source}) |"
-        )
+        lines.append(f"| {label} | {' | '.join(cells)} | {100 * top:.1f} ({source}) |")
     return "\n".join(lines)
 
 

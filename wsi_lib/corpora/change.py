@@ -82,7 +82,8 @@ def gained_and_lost(found: Shares, first: int, last: int) -> tuple[list[int], li
     """The senses that are almost absent from one of two groups, and clearly not the other."""
 
     def only_in(one: int, other: int) -> list[int]:
-        clear = (found.share[other] <= ABSENT) & (found.low[one] > found.high[other])
+        absent = (found.share[other] <= ABSENT) | (found.counts[other] <= 1)  # one may be a slip
+        clear = absent & (found.low[one] > found.high[other])
         return np.flatnonzero(clear[:-1]).tolist()
 
     return only_in(last, first), only_in(first, last)

@@ -51,10 +51,7 @@ class SenseEncoder:
         try:
             texts = [(folder / file).read_text("utf-8") for file in (READING, CONFIG)]
             reading, config = map(json.loads, texts)
-            if reading["version"] > VERSION:
-                raise WsiError(
-                    f"The adapter in {folder} is from a later release. Upgrade wsi-book."
-                )
+            later = reading["version"] > VERSION
             stored = (folder / WEIGHTS).read_bytes()
             self.weights = load(stored)
             self.model, self.revision = config["base_model_name_or_path"], config["revision"]
@@ -63,6 +60,8 @@ class SenseEncoder:
             self.centre, self.spread = (np.float32(reading[name]) for name in ("centre", "spread"))
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise WsiError(f"The adapter in {folder} is incomplete or damaged.") from error
+        if later:
+            raise WsiError(f"The adapter in {folder} is from a later release. Upgrade wsi-book.")
         self._identity = digest([texts, hashlib.sha256(stored).hexdigest()])
         self.base = load_encoder(self.model)
         if self.base.revision != self.revision:
