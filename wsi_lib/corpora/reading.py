@@ -80,7 +80,8 @@ def passages(
 
 def sentence_vectors(view: Learnt, sentences: Sequence[Sentence]) -> Stored:
     """A vector for each span of each sentence, in order."""
-    encoder, cut = load_adapter(view.model), []
+    encoder = load_adapter(view.model)
+    cut: list[tuple[list[int], list[range]]] = []
     for text, spans in sentences:
         pieces, targets = encoder.base.passage(text, spans, view.window * LONGEST_PIECE)
         cut += passages(pieces, targets, view.window)

@@ -93,7 +93,8 @@ def _grid(
         typical = np.median([Rule(0, 1, 0, 0).height(word.distances) for word in large])
         for drop, doubt, offset in product(DROPS, DOUBTS, OFFSETS):
             base = round(float(typical + offset), 2)
-            rule, criteria = replace(large[0].rule, base=base, drop=drop, doubt=doubt), {}
+            rule = replace(large[0].rule, base=base, drop=drop, doubt=doubt)
+            criteria: dict[str, float] = {}
             for name, own in words.items():
                 criteria |= _criteria(name, np.array([word.scores(rule) for word in own]))
             rows = {name: {"uses": 1, "value": value} for name, value in criteria.items()}

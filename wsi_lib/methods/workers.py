@@ -11,7 +11,9 @@ from typing import Any, Self, TypeVar
 from wsi_lib.errors import WsiError
 from wsi_lib.progress import track
 
-Shared, Item, Result = TypeVar("Shared"), TypeVar("Item"), TypeVar("Result")
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
 _LEAST_MEMORY = 2e9  # bytes, for a worker that runs a model

@@ -57,7 +57,9 @@ class SenseEncoder:
             self.model, self.revision = config["base_model_name_or_path"], config["revision"]
             self.scaling = config["lora_alpha"] / config["r"]
             self.layers: list[int] = reading["layers"]
-            self.centre, self.spread = (np.float32(reading[name]) for name in ("centre", "spread"))
+            self.centre, self.spread = (
+                np.array(reading[name], np.float32) for name in ("centre", "spread")
+            )
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise WsiError(f"The adapter in {folder} is incomplete or damaged.") from error
         if later:

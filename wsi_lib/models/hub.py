@@ -64,7 +64,7 @@ def _download(name: str) -> Path:
     revision = REVISIONS.get(name)
     patterns = [*_WEIGHTS, *VOCABULARIES, *_SETTINGS]
     listed = snapshot_download(name, revision=revision, allow_patterns=patterns, dry_run=True)
-    sizes = {file.filename: file.file_size for file in listed if "/" not in file.filename}
+    sizes = {file.filename: file.file_size or 0 for file in listed if "/" not in file.filename}
     weights = next((p for p in _WEIGHTS if any(fnmatch(file, p) for file in sizes)), _WEIGHTS[0])
     # config.json comes last, so that a download that was cut short is never taken for whole.
     wanted = [f for p in (weights, *VOCABULARIES, *_SETTINGS) for f in sizes if fnmatch(f, p)]

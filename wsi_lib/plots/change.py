@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,12 @@ def draw_shares(axes: Axes, uses: Uses, senses: Senses, groups: pd.Series) -> Ax
         label = (
             f"{', '.join(senses.terms[k][:3]) or senses.names[k]} ({found.counts[rows, k].sum()})"
         )
-        style = {"color": plots.colour(k), "marker": plots.MARKERS[k], "ms": 4, "label": label}
+        style: dict[str, Any] = {
+            "color": plots.colour(k),
+            "marker": plots.MARKERS[k],
+            "ms": 4,
+            "label": label,
+        }
         if groups.cat.ordered:
             axes.plot(x, share, **style)
             axes.fill_between(x, low, high, color=plots.colour(k), alpha=0.15, linewidth=0)

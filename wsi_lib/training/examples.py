@@ -49,7 +49,7 @@ class Pool:
     def draw(self, size: int, rng: np.random.Generator) -> list[Example]:
         """`size` examples, in groups of one word each. Rare senses get more than their share."""
         drawn: list[Example] = []
-        n_words = min(size, np.count_nonzero(self.chances))
+        n_words = min(size, int(np.count_nonzero(self.chances)))
         for index in rng.choice(len(self.words), n_words, replace=False, p=self.chances):
             examples = self.by_word[self.words[index]]
             sizes = Counter(example.sense for example in examples)

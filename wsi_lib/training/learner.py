@@ -120,7 +120,7 @@ class Learner(torch.nn.Module):
         """The window round `example`, and the labelled words in it with their numbers of pieces."""
         labelled = self.pool.in_text_of(example)
         ids, places = self.encoder.passage(example.text, [e.span for e in labelled], 200)
-        target, width = places[labelled.index(example)], rng.integers(*WINDOWS, endpoint=True)
+        target, width = places[labelled.index(example)], int(rng.integers(*WINDOWS, endpoint=True))
         first, last = max(target.start - width, 0), target.stop + width
         inside = {e: p for e, p in zip(labelled, places, strict=True) if p}
         inside = {e: p for e, p in inside.items() if first <= p.start and p.stop <= last}
