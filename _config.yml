@@ -39,7 +39,7 @@ sphinx:
       - sphinx-mathjax-offline
       - sphinxcontrib.bibtex
     autodoc_member_order: bysource
-    autodoc_mock_imports: [torch, transformers]
+    autodoc_mock_imports: [peft, safetensors, torch, transformers]
     autodoc_typehints: none
     bibtex_reference_style: author_year
     default_role: code

@@ -62,10 +62,10 @@ def test_order_and_repeats_change_nothing():
 
 
 def test_other_clustering_settings_read_no_use_again(monkeypatch):
-    fitted("draw")
+    fitted("draw"), fitted("paper")
     monkeypatch.delattr(SenseEncoder, "vectors")
-    counts = [fitted("draw", granularity=g, random_state=3).n_senses_ for g in (-1, 0, 1)]
-    assert counts == sorted(counts) and counts[0] < counts[2]
+    counts = [fitted("paper", granularity=g, random_state=3).n_senses_ for g in (-1, 0, 1)]
+    assert counts[0] < counts[1] < counts[2]
     assert [fitted("draw", n_senses=k).n_senses_ for k in (1, 4, 99)] == [1, 4, 36]
 
 

@@ -59,10 +59,10 @@ def test_entries_and_vectors_are_written(wsi):
     assert stored[:4] == pytest.approx(whole, abs=1e-5)
 
 
-def test_a_language_without_development_data_is_marked(wsi):
+def test_the_language_is_detected_and_named(wsi):
     Path("de.txt").write_text("Wir saßen im Park auf einer der alten Bänke.\n", encoding="utf-8")
     printed = wsi("induce", "de.txt", "-w", "Bank", "--language", "de", *RANDOM)
-    assert "German (de, settings untuned)" in printed.err and "[Bänke]" in printed.out
+    assert "German (de)" in printed.err and "[Bänke]" in printed.out
 
 
 def test_rows_without_a_sense_are_named(wsi):

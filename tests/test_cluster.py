@@ -51,7 +51,8 @@ def test_each_worker_loads_the_model_once(cluster, wsi):
     def loads():
         import gc
 
-        return sum(type(it).__name__ == "Network" for it in gc.get_objects())
+        # An adapted network is a second object, which shares the first one's loaded weights.
+        return len({id(it.head) for it in gc.get_objects() if type(it).__name__ == "Network"})
 
     with distributed.Client(cluster) as client:
         client.wait_for_workers(2)

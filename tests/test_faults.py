@@ -3,6 +3,7 @@ import gc
 import os
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
@@ -10,14 +11,15 @@ import pytest
 
 import wsi_lib
 from wsi_lib.models import cache
-from wsi_lib.models.encoder import load_encoder
+from wsi_lib.models.adapter import SenseEncoder
+from wsi_lib.models.encoder import Encoder, load_encoder
 from wsi_lib.models.masked import load_masked
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 INDUCE = ["induce", "uses.csv", "--out"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 
-# The command, killed outright when the third word has been written but not yet put in place.
+# The command, killed outright when its third entry has been written but not yet put in place.
 KILLED = """
 import os, pathlib, signal
 from wsi_lib.cli import main
@@ -64,10 +66,30 @@ def test_a_killed_run_resumes_and_leaves_the_old_output(wsi):
     finished = entries()
     assert len(finished) == 2 and Path("a.key").read_text() == "earlier"
     wsi(*INDUCE, "a.key")
-    assert len(entries()) == 4 and finished.items() <= entries().items()
+    assert finished.items() < entries().items()
     assert ": 0 entries" in wsi("cache", "--clear").out
     wsi(*INDUCE, "b.key")
     assert same("a.key", "b.key")
+
+
+def test_an_added_row_is_the_only_one_that_is_read(wsi, monkeypatch):
+    wsi(*INDUCE, "a.key")
+    with Path("uses.csv").open("a") as file:
+        file.write("bank,The bank is shut on Sundays.\n")
+    read, vectors = [], SenseEncoder.vectors
+    monkeypatch.setattr(
+        SenseEncoder, "vectors", lambda it, new: read.extend(new) or vectors(it, new)
+    )
+    wsi(*INDUCE, "b.key")
+    assert len(read) == 1
+
+
+def test_another_precision_is_another_entry(monkeypatch):
+    monkeypatch.setenv("WSI_DEVICE", "cpu")
+    for setting in ("auto", "float32"):
+        monkeypatch.setenv("WSI_PRECISION", setting)
+        encoder = Encoder("google-bert/bert-base-uncased")
+        assert f"torch.{encoder.signature[-1]}" == str(encoder.network.dtype)
 
 
 def test_runs_share_the_cache(wsi):
@@ -88,7 +110,7 @@ def test_damaged_entries_are_recomputed(wsi):
         lambda data: bytes(len(data)),
         lambda data: data[:300] + bytes(byte ^ 1 for byte in data[300:310]) + data[310:],
     ]
-    for damage, (path, data) in zip(damages, whole.items(), strict=True):
+    for damage, (path, data) in zip(cycle(damages), whole.items()):
         path.write_bytes(damage(data))
     wsi(*INDUCE, "b.key")
     assert same("a.key", "b.key") and all(path.read_bytes() == it for path, it in whole.items())

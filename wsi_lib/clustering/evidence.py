@@ -33,8 +33,8 @@ class Rule:
     than the cut to count as a sense, so that a small group needs more evidence. One of under
     `fewest` uses never counts, unless the word has few uses itself.
 
-    `scale` is the spread of a typical word's distances, and the unit of granularity. A new use
-    has no sense if it lies `reach` such units beyond the cut from all of them.
+    `scale` is the spread of a typical word's distances. A granularity of 1 lowers the cut by
+    `grain` such units, and a new use has no sense if it lies `reach` of them beyond the cut.
     """
 
     base: float
@@ -43,6 +43,7 @@ class Rule:
     scale: float
     drop: float = 0.0
     fewest: int = 1
+    grain: float = 1.0
     reach: float = 0.5
 
     def height(self, distances: NDArray[Any], granularity: float = 0.0) -> float:
@@ -50,9 +51,8 @@ class Rule:
         n = len(distances)
         mean = distances.sum() / max(n * (n - 1), 1)
         scarcity = np.clip(np.log(MANY / n) / np.log(MANY / FEW), 0, 1)
-        return float(
-            self.base + self.slope * mean - self.drop * scarcity - granularity * self.scale
-        )
+        default = self.base + self.slope * mean - self.drop * scarcity
+        return float(default - granularity * self.grain * self.scale)
 
     def senses(self, distances: NDArray[Any], merges: Floats, height: float) -> Labels:
         """The sense of each use, when the tree is cut at `height`."""

@@ -44,7 +44,7 @@ _SENTENCES = "sentence-transformers/all-mpnet-base-v2"
 _PARAPHRASES = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 _PLAIN = plain_view(ENGLISH_MODEL, english=True)
-_LEARNT = Rule(base=0.64, slope=0, doubt=0.2, scale=0.15, drop=0.06, fewest=3, reach=1)
+_LEARNT = Rule(base=0.64, slope=0, doubt=0.2, scale=0.15, drop=0.06, fewest=3, grain=2, reach=1)
 _OTHER_LANGUAGES = Recipe(
     Blend((Learnt(MULTILINGUAL),), centre=0.3),
     replace(_LEARNT, base=0.6),
