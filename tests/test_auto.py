@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict, astuple, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -67,6 +68,14 @@ def test_other_clustering_settings_read_no_use_again(monkeypatch):
     counts = [fitted("paper", granularity=g, random_state=3).n_senses_ for g in (-1, 0, 1)]
     assert counts[0] < counts[1] < counts[2]
     assert [fitted("draw", n_senses=k).n_senses_ for k in (1, 4, 99)] == [1, 4, 36]
+
+
+@pytest.mark.parametrize("word", ["draw", "sharp", "bicycle"])
+def test_a_finer_granularity_never_gives_fewer_senses(word):
+    method = fitted(word)
+    divided = partial(method.recipe_.rule.senses, method.distances_, method.merges_)
+    counts = [divided(granularity).max() for granularity in (0, 0.2, 0.5, 1)]
+    assert counts == sorted(counts)
 
 
 def test_confidence_is_higher_for_right_answers():

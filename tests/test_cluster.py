@@ -88,3 +88,10 @@ def test_no_scheduler(wsi, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         said = wsi("induce", "sample", "--method", "random", "--scheduler", address, fails=True).err
     assert said.splitlines()[-1].startswith(f"wsi: No Dask scheduler answers at {address}")
+
+
+def test_a_survey_on_a_cluster_is_that_of_one_process(cluster):
+    dataset = wsi_lib.load("sample", words=["bat", "organ"])
+    spread = wsi_lib.survey(dataset, scheduler=cluster.scheduler_address)
+    columns = ["word", "frequency", "senses", "uses"]
+    assert spread.table[columns].equals(wsi_lib.survey(dataset).table[columns])

@@ -20,6 +20,7 @@ Labels = NDArray[np.intp]
 FEW, MANY = 10, 100  # uses of a word
 MOST_DOUBT = 0.8  # so that four uses far from all others are a sense, however many those are
 USES_FOR_EACH = 15  # so many uses of a word raise the smallest sense by one use, up to `fewest`
+GRANULARITY_STEP = 0.1
 TEMPERATURE = 0.6  # in units of `scale`: a sense this much farther off is e times less likely
 SECOND_SENSE = 0.2  # in the same units: how much farther off a use's second sense may be
 
@@ -54,10 +55,16 @@ class Rule:
         default = self.base + self.slope * mean - self.drop * scarcity
         return float(default - granularity * self.grain * self.scale)
 
-    def senses(self, distances: NDArray[Any], merges: Floats, height: float) -> Labels:
-        """The sense of each use, when the tree is cut at `height`."""
+    def senses(self, distances: NDArray[Any], merges: Floats, granularity: float = 0.0) -> Labels:
+        """The sense of each use.
+
+        Too fine a cut leaves only leftovers, so on the way down it stops where senses are most.
+        """
         fewest = min(self.fewest, 1 + len(distances) // USES_FOR_EACH)
-        return fast_divide(distances, merges, height, self.doubt, fewest)
+        steps = [granularity, *np.arange(0, granularity, GRANULARITY_STEP)[::-1]]
+        heights = [self.height(distances, step) for step in steps]
+        found = [fast_divide(distances, merges, height, self.doubt, fewest) for height in heights]
+        return max(found, key=lambda labels: labels.max())
 
 
 def divide(

@@ -119,8 +119,7 @@ def _rules(dataset: Dataset, estimator: Auto) -> Tagged:
             ("height alone", None): fast_divide(distances, merges, rule.height(distances), 0),
         }
         steps = (-1, -0.5, -0.25, 0, 0.25, 0.5, 1)
-        heights = {("evidence", g): rule.height(distances, g) for g in steps}
-        found = cuts | {k: rule.senses(distances, merges, h) for k, h in heights.items()}
+        found = cuts | {("evidence", g): rule.senses(distances, merges, g) for g in steps}
         rows = {(use.text, use.span): row for row, use in enumerate(fitted.sample_)}
         places = [rows[use.text, use.span] for use in uses]
         for name, labels in found.items():

@@ -71,7 +71,7 @@ class _Word:
         self._scored: dict[bytes, tuple[float, ...]] = {}
 
     def scores(self, rule: Rule) -> tuple[float, ...]:
-        labels = rule.senses(self.distances, self.merges, rule.height(self.distances))
+        labels = rule.senses(self.distances, self.merges)
         if (key := labels.tobytes()) not in self._scored:
             self._scored[key] = self._score(labels)
         return self._scored[key]

@@ -110,6 +110,8 @@ class Chapter:
     def _announce(self, available: int) -> None:
         drawn = f", drawn from {available:,}" if available > len(self.uses) else ""
         origin = " The sample is model-written and model-labelled: it is no evidence of accuracy."
+        if self.full.name == "sample-sotu":
+            origin = " It is real text, from the State of the Union messages."
         show.say(
             "Data: **{}**. Featured word: **{}** ({}{})." + origin * self.on_sample,
             Path(self.full.name).name,

@@ -98,7 +98,7 @@ class Auto(Method):
         if self.n_senses:
             labels = cut(self.merges_, self.n_senses)
         else:
-            labels = rule.senses(self.distances_, self.merges_, self.height_)
+            labels = rule.senses(self.distances_, self.merges_, self.granularity)
         self._settle(labels, labels.max() + 1)
         placed = self.place(uses, must_fit=True)
         senses = Senses.from_weights(uses.word, uses.ids, placed.weights)
@@ -133,8 +133,11 @@ class Auto(Method):
         self.space_: Space = Space(self.recipe_.blend, self.sample_)
         vectors = self.space_.vectors
         self.distances_: Floats = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(sample)))
-        self.height_: float = self.recipe_.rule.height(self.distances_, self.granularity)
-        self.limit_: float = self.height_ + self.recipe_.rule.reach * self.recipe_.rule.scale
+        rule = self.recipe_.rule
+        self.height_: float = rule.height(self.distances_, self.granularity)
+        # Finer senses cover the same ground between them, so their reach does not shrink.
+        widest = max(self.height_, rule.height(self.distances_))
+        self.limit_: float = widest + rule.reach * rule.scale
         return sample
 
     def _settle(self, labels: NDArray[np.intp], n_senses: int) -> None:
