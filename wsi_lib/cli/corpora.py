@@ -11,6 +11,7 @@ from wsi_lib.cli.options import (
     Files,
     Granularity,
     Language,
+    Scheduler,
     Seed,
     Words,
     given,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 _KINDS = "Write a row for each word (.csv, .tsv, .xlsx), a report (.html) or the senses (.wsi)"
 _SHOWN = 20  # rows that are printed when no file is asked for
 Adapter = Annotated[str | None, Option(metavar="DIR", help="An adapter that wsi train made.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")]
 
 
 def survey(

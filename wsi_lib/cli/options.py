@@ -46,6 +46,7 @@ MaxUses = Annotated[
 Exact = Annotated[
     bool, Option("--exact", help="From a corpus, only the word as typed, and no other form.")
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")]
 Pairs = Annotated[
     list[str] | None, Option("-p", metavar="NAME VALUE", help="Any other setting. Repeatable.")
 ]

@@ -16,6 +16,7 @@ from wsi_lib.cli.options import (
     Model,
     Number,
     Pairs,
+    Scheduler,
     Seed,
     Words,
     given,
@@ -53,7 +54,7 @@ def induce(
     column: Columns = None,
     max_uses: MaxUses = None,
     exact: Exact = False,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the senses of the words in DATA."""
     outputs = Outputs(out or (), entries, by, breaks, keep or ())

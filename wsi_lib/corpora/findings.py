@@ -86,7 +86,6 @@ def study(
     dataset: Dataset, method: Auto, measure: Measure, scheduler: str | None
 ) -> tuple[dict[str, Senses], pd.DataFrame]:
     """Each word's senses and its row. Only one word's whole vectors are in memory at a time."""
-    method.check()
     views = {learnt_view(uses, method.model) for uses in dataset}
     if len(views) > 1:
         raise WsiError(f"{dataset.name} mixes English with another language. Study them apart.")

@@ -17,9 +17,9 @@ from wsi_lib.models.cache import cached
 from wsi_lib.models.pieces import LONGEST_PIECE, LONGEST_TARGET
 from wsi_lib.paths import cache_dir
 from wsi_lib.substitutes.contexts import around_target
+from wsi_lib.text.tokens import Span
 from wsi_lib.uses import Use, Uses
 
-Span = tuple[int, int]
 Sentence = tuple[str, list[Span]]
 Stored = NDArray[np.float16]
 

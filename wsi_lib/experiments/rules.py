@@ -27,8 +27,6 @@ OFFSETS = np.arange(-3, 6) * 0.025  # of the cut from a typical word's mean dist
 #: B-Cubed's lead over one cluster. Sets made of ambiguous words cannot see the harm of splitting.
 FLOORS = {"one sense": 0.75, "B-Cubed lead": 0.02}
 
-Criteria = Callable[[pd.DataFrame], dict[str, float]]
-
 
 def search() -> Iterator[Run]:
     """Every rule on the grid, in a line whose rows are the criteria."""
