@@ -33,9 +33,14 @@ def test_the_contents_list_every_notebook_and_page():
 @every_notebook
 def test_the_stored_chapter_is_not_behind_its_source(name):
     def content(notebook):
-        return [(cell.cell_type, tags(cell), cell.source) for cell in notebook.cells]
+        cells = (cell for cell in notebook.cells if "remark" not in tags(cell))
+        return [(cell.cell_type, tags(cell), cell.source) for cell in cells]
 
     assert content(stored(name)) == content(NOTEBOOKS[name]), "run: wsi book --refresh"
+    for shown, source in zip(stored(name).cells, NOTEBOOKS[name].cells, strict=True):
+        if "remark" in tags(source):
+            lines = [line for line in shown.source.splitlines() if "details>" not in line]
+            assert all(line.strip() in source.source for line in lines), "run: wsi book --refresh"
 
 
 def outdated(markup):

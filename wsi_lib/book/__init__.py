@@ -5,15 +5,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from wsi_lib import datasets
 from wsi_lib.book.execution import execute_all
 from wsi_lib.book.sources import declared, read_notebooks, write_notebook
 from wsi_lib.errors import WsiError
+from wsi_lib.notebook.chapter import read
 from wsi_lib.paths import ROOT, replacing
+from wsi_lib.report.summary import reading
 
 #: Lists the files that a build put in its folder: the only ones that the next build may replace.
 MANIFEST = ".wsi-book"
@@ -24,12 +25,14 @@ def build(
     out: str | Path = "_build",
     refresh: bool = False,
     chapters: Sequence[str] = (),
+    tell: Callable[..., None] = lambda *lines: None,
     **parameters: Any,
 ) -> Path:
     """Execute the chapters on `data`, render the book under `out`, and return its front page.
 
     Each of `parameters` goes to the chapters that declare it, unless it is None. If `chapters`
     names some, the others keep their stored outputs. `refresh` also rewrites the stored outputs.
+    `tell` is given sentences on how the data was read.
     """
     out = Path(out)
     parameters = {name: value for name, value in parameters.items() if value is not None}
@@ -40,9 +43,11 @@ def build(
     if unknown := sorted(parameters.keys() - known):
         raise WsiError(f"No chapter takes {unknown[0]!r}. They take: {', '.join(sorted(known))}.")
     # Mistakes show now, and a benchmark is downloaded once, before the chapters all ask for it.
-    words = [str(parameters["word"])] if parameters.get("word") else None
-    datasets.load(data, words=words, language=parameters.get("language") or None)
+    word, language = (str(parameters.get(name, "")) for name in ("word", "language"))
+    dataset = read(data, word, language, 0, parameters.get("reading"))
     _refuse_to_overwrite(out, ["html/index.html"])
+    if data != "sample":
+        tell(*reading(dataset))
 
     with tempfile.TemporaryDirectory() as scratch:
         source, made = Path(scratch, "source"), Path(scratch, "made")

@@ -14,6 +14,7 @@ from jupyter_client import AsyncKernelClient, KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from wsi_lib.book.sources import declared, tags
 from wsi_lib.errors import WsiError
@@ -97,19 +98,31 @@ def execute_all(
 
 
 def _cleaned(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
-    """An executed notebook without timings, logs or local paths."""
+    """An executed notebook as a page: no timings, logs or local paths, and remarks as prose."""
     notebook.metadata = {name: notebook.metadata[name] for name in ("kernelspec", "language_info")}
+    notebook.cells = [_as_prose(c) if "remark" in tags(c) else c for c in notebook.cells]
+    fold: list[str] = []
     for cell in list(notebook.cells):
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in ("tags", "mystnb") and v}
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+        if "parameters" in tags(cell):
+            fold = [tag for tag in tags(cell) if tag != "parameters"]
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show the parameters"}
         if "injected-parameters" in tags(cell):
+            cell.metadata["tags"] += fold
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show the parameters of this build"}
             lines = [f"{name} = {_without_folder(value)!r}" for name, value in parameters.items()]
             cell.source = "\n".join(["# Parameters of this build", *lines])
             cell.id = "injected-parameters"
             if not parameters:
                 notebook.cells.remove(cell)
     return notebook
+
+
+def _as_prose(cell: NotebookNode) -> NotebookNode:
+    text = "\n\n".join(output.data["text/markdown"] for output in cell.outputs)
+    return new_markdown_cell(text, id=cell.id, metadata={"tags": ["remark"]})
 
 
 def _without_folder(value: object) -> object:

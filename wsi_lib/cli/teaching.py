@@ -7,13 +7,17 @@ from typer import Argument, Option
 
 from wsi_lib.cli.options import (
     DATA_HELP,
+    Columns,
+    Exact,
     Folder,
     Language,
+    MaxUses,
     Model,
     Number,
     Pairs,
     Seed,
     given,
+    pairs,
     parse_settings,
     tell,
 )
@@ -30,6 +34,9 @@ def book(
     model: Model = None,
     language: Language = None,
     seed: Seed = None,
+    column: Columns = None,
+    max_uses: MaxUses = None,
+    exact: Exact = False,
     parameter: Pairs = None,
     chapter: Annotated[
         list[str] | None, Option(metavar="NAME", help="Run only this one. Repeatable.")
@@ -40,10 +47,13 @@ def book(
     from wsi_lib.book import build
 
     named = given(word=word, senses=senses, model=model, language=language, seed=seed)
-    parameters = parse_settings(parameter) | named
-    if clash := {"data", "out", "refresh", "chapters"} & parameters.keys():
+    reading = given(
+        columns=pairs(column, "--column") or None, max_uses=max_uses, exact=exact or None
+    )
+    parameters = parse_settings(parameter) | named | given(reading=reading or None)
+    if clash := {"data", "out", "refresh", "chapters", "tell"} & parameters.keys():
         raise WsiError(f"{min(clash)} cannot be set with -p. See wsi book --help.")
-    tell(f"Wrote {build(data, out, refresh, chapter or (), **parameters)}.")
+    tell(f"Wrote {build(data, out, refresh, chapter or (), tell, **parameters)}.")
 
 
 def course(

@@ -58,9 +58,21 @@ def note(template: str, *values: object) -> None:
     _html(f'<p style="{style}">{_sentence(template, values)}</p>', "note")
 
 
+def remark(condition: object, text: str, answer: str = "") -> None:
+    """Prose in Markdown that is there only if `condition` holds, as is the output it speaks of.
+
+    `answer` is folded under it. Neither may hold text from the data: that is for `say`.
+    """
+    if condition:
+        folded = (
+            f"\n\n<details><summary>Answer</summary>\n\n{inspect.cleandoc(answer)}\n\n</details>"
+        )
+        display({"text/markdown": inspect.cleandoc(text) + folded * bool(answer)}, raw=True)
+
+
 def source(*functions: Callable[..., Any]) -> None:
     """The library's own source of each function or class."""
-    formatter = HtmlFormatter(noclasses=True, style="default")
+    formatter = HtmlFormatter()  # with classes, which light and dark themes colour
     for function in functions:
         code = highlight(textwrap.dedent(inspect.getsource(function)), PythonLexer(), formatter)
         _html(f"<small>From <code>{function.__module__}</code></small>{code}", "source")
