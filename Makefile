@@ -15,8 +15,9 @@ book: $(INSTALLED)
 refresh: $(INSTALLED)
 	$(BIN)/wsi book --refresh
 
+# Each worker holds the models in memory, so there are two however many cores there are.
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2
 
 # Biome checks the report's script, and needs Node.js.
 lint: $(INSTALLED)
@@ -43,7 +44,9 @@ $(WSI_ALLENNLP)/.installed: tests/elmo_reference/environment.yml
 
 install: $(INSTALLED)
 
-# Python compiles the modules that it imports; compiling all of them would add a minute.
+# Python compiles the modules that it imports; compiling all of them would add a minute. It must
+# keep what it compiles, which container images often forbid, or every process starts again.
+unexport PYTHONDONTWRITEBYTECODE
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python .ci/platform_check.py

@@ -1,8 +1,13 @@
+import gc
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+
+gc.set_threshold(100_000)  # as the command does: torch alone is a million objects to look through
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers fill the cores, and more threads only wait
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")
