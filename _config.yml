@@ -38,15 +38,20 @@ sphinx:
       - sphinx_togglebutton
       - sphinx-mathjax-offline
       - sphinxcontrib.bibtex
+      - wsi_lib.book.links
     autodoc_member_order: bysource
     autodoc_mock_imports: [peft, safetensors, torch, transformers]
+    autodoc_preserve_defaults: true  # a default's value may be a path on this machine
     autodoc_typehints: none
     bibtex_reference_style: author_year
     default_role: code
-    html_context: {default_mode: light}
+    # The other style puts a link in a solution's title, and a click on it opens nothing.
+    exercise_style: solution_follow_exercise
+    html_context: {default_mode: auto}
     html_show_search_summary: false  # a browser refuses to fetch the excerpts from disk
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [search.js]
     html_theme_options: {use_fullscreen_button: false, navbar_persistent: []}
     myst_heading_anchors: 3
     nb_code_prompt_hide: Hide the code
