@@ -7,6 +7,7 @@ import shutil
 import threading
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import h5py
 import numpy as np
@@ -182,11 +183,12 @@ def test_elmo_by_name_is_downloaded_once_or_says_what_to_put_where(folder, tmp_p
     ours = ["options.json", "weights.hdf5", "softmax_weights.hdf5", "vocab.txt"]
     monkeypatch.setenv("WSI_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(elmo, "ADDRESS", f"http://127.0.0.1:{server.server_port}/")
         for name, published in zip(ours, elmo.FILE_NAMES, strict=True):
-            with pytest.raises(WsiError, match=f"{published}.*\nPut that file in .*cache"):
+            with pytest.raises(WsiError, match=f"{published}.*\nSave it as .*cache"):
                 load_one_sided("elmo")
             (folder / name).rename(folder / published)
         load_one_sided("elmo")

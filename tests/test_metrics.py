@@ -16,7 +16,6 @@ from wsi_lib import Dataset, Senses, Use, Uses, WsiError
 from wsi_lib.metrics import (
     CONVENTIONS,
     MEASURES,
-    Graded,
     Scores,
     fuzzy,
     hard,
@@ -25,6 +24,7 @@ from wsi_lib.metrics import (
     score,
     score_substitutes,
 )
+from wsi_lib.metrics.fuzzy import Graded
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 partitions = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=1, max_size=25)

@@ -1,7 +1,8 @@
-"""Where the project's files and the cache are, and how a file is replaced safely."""
+"""Where the project's files and the cache are, and how a file is written or fetched safely."""
 
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ import platformdirs
 from wsi_lib.errors import WsiError
 
 _PACKAGE = Path(__file__).resolve().parent
+_RETRIES = 2
 
 #: The folder with `notebooks/`, `book/` and `data/`: inside a wheel, or the checkout.
 ROOT = _PACKAGE / "_project" if (_PACKAGE / "_project").is_dir() else _PACKAGE.parent
@@ -43,3 +45,25 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise WsiError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def download(url: str, path: Path, sha: str | None, otherwise: str) -> None:
+    """Save `url` as `path`, if it has the SHA-256 `sha`. `otherwise` is advice for a failure."""
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    with tempfile.TemporaryDirectory() as folder:
+        source = pooch.Pooch(folder, "", {"file": sha}, {"file": url}, retry_if_failed=_RETRIES)
+        try:
+            fetched = source.fetch("file", downloader=pooch.HTTPDownloader(timeout=30))
+        except OSError as error:  # which every error of `requests` is
+            reply = getattr(error, "response", None)
+            cause = type(error).__name__ if reply is None else f"HTTP {reply.status_code}"
+            raise WsiError(
+                f"Cannot download {url} ({cause}, after {_RETRIES + 1} tries).\n"
+                f"Save it as {path}, or {otherwise}."
+            ) from error
+        except ValueError as error:
+            raise WsiError(f"{url} has the wrong SHA-256 checksum, and was not kept.") from error
+        with replacing(path) as scratch:  # a copy, as pooch's file is for its owner alone
+            shutil.copyfile(fetched, scratch)

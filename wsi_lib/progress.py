@@ -7,16 +7,17 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.console import Console
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 30
 
 
-def note(line: str) -> None:
+def note(*lines: str) -> None:
     """Tell the user something that is no result."""
-    print(line, file=sys.stderr, flush=True)
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
@@ -37,30 +38,18 @@ def _logged(items: Iterable[T], description: str, total: int | None) -> Iterator
 
 
 def _tracked(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    bars = _bars()
-    task = bars.add_task(description, total=total)
-    bars.start()
-    try:
-        for item in items:
-            yield item
-            bars.advance(task)
-    finally:
-        bars.remove_task(task)
-        if not bars.tasks:
-            bars.stop()
+    from rich import progress
+
+    title = progress.TextColumn("{task.description}", markup=False)  # it may be a user's word
+    parts = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(title, *parts, console=_screen(), transient=True, redirect_stdout=False)
+    with bar:
+        yield from bar.track(items, total, description=description)
 
 
 @cache
-def _bars() -> "Progress":
-    from rich import progress
+def _screen() -> "Console":
+    """Bars nest only if they share it."""
     from rich.console import Console
 
-    return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),  # it may be a user's word
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
+    return Console(stderr=True)

@@ -151,9 +151,7 @@ def server(tmp_path, monkeypatch):
     served.parent.mkdir(parents=True)
     served.write_text("word,text,gold\nbank,A bank.,money\n")
     (tmp_path / "sums").write_text(f"{hashlib.sha256(served.read_bytes()).hexdigest()} toy/toy.csv")
-    toy = catalogue.Benchmark(
-        downloads.Remote("toy", "pinned"), catalogue._table, "textbook", "", ""
-    )
+    toy = catalogue.Benchmark(downloads.Remote("toy", "pinned"), catalogue._table, "textbook", "")
     monkeypatch.setitem(datasets.BENCHMARKS, "twsi", toy)
     monkeypatch.setattr(downloads, "_CHECKSUMS", tmp_path / "sums")
     monkeypatch.delenv("WSI_DATA", raising=False)

@@ -193,7 +193,7 @@ def test_plain_text_is_tokenised_and_reads_back(tmp_path, name):
 @pytest.mark.parametrize("language", ["en", "de", "ru"])
 def test_collecting_is_as_good_as_recorded(benchmarks, language):
     name = f"ud-pud-{language}"
-    live = against_lemmas(load(name))["whole"]
+    (_, live), _ = against_lemmas(load(name))
     recorded = next(iter(results.read("collecting", data=name))).scores
     for measure in ("precision", "recall"):
         assert 0.95 <= live[measure] == pytest.approx(recorded[measure], abs=0.002)

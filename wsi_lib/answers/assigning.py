@@ -5,10 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wsi_lib.answers.corrections import (
-    only_words,
-    read_senses,  # noqa: F401
-)
+from wsi_lib.answers.corrections import only_words
 from wsi_lib.answers.saving import read_inventories
 from wsi_lib.datasets import load
 from wsi_lib.descriptions.labels import complete

@@ -1,12 +1,11 @@
-"""Keeping senses in a `.wsi` file, and getting them back from one or from a table."""
+"""What is kept of senses, and getting it back from a `.wsi` file or from a table."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from wsi_lib.answers.corrections import read_senses
-from wsi_lib.formats.writers.saved import read_saved, write_saved
+from wsi_lib.formats.writers.saved import read_saved
 from wsi_lib.methods.inventory import Inventory
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset
@@ -17,14 +16,9 @@ def inventories(dataset: Dataset, senses: Mapping[str, Senses], **how: Any) -> l
     return [Inventory.from_senses(uses, senses[uses.word], **how) for uses in dataset]
 
 
-def save(saved: Iterable[Inventory], path: Path) -> None:
-    """Write a `.wsi` file."""
-    write_saved([asdict(inventory) for inventory in saved], path)
-
-
 def read_inventories(path: str | Path) -> list[Inventory]:
     """The senses in a `.wsi` file or an output table."""
     path = Path(path).expanduser()
     if path.suffix.lower() != ".wsi":
         return inventories(*read_senses(path))
-    return [Inventory(**record) for record in read_saved(path)]
+    return read_saved(path)

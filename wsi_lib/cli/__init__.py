@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import typer
 
 from wsi_lib.cli import corpora, models, scoring, senses, teaching
-from wsi_lib.cli.options import tell
 from wsi_lib.errors import WsiError
+from wsi_lib.progress import note
 
 app = typer.Typer(
     help="Word sense induction: group the uses of a word by meaning, with no dictionary.",
@@ -46,13 +46,13 @@ def run(arguments: Sequence[str]) -> int:
         return app(joined, prog_name="wsi", standalone_mode=False) or 0
     except typer.TyperException as error:
         said = error.format_message()
-        tell(f"wsi: {said}{'.' * (said[-1] not in '.?')} See --help.")
+        note(f"wsi: {said}{'.' * (said[-1] not in '.?')} See --help.")
         return 2
     except (WsiError, OSError) as error:
-        tell(f"wsi: {error}")
+        note(f"wsi: {error}")
         return 1
     except MemoryError:
-        tell("wsi: Out of memory. Try fewer uses at a time, or the default method.")
+        note("wsi: Out of memory. Try fewer uses at a time, or the default method.")
         return 1
 
 

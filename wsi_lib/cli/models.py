@@ -1,15 +1,13 @@
 """The commands about models and their outputs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import wsi_lib
-from wsi_lib.cli.options import Columns, Folder, Language, Model, Seed, given, pairs, tell
-
-if TYPE_CHECKING:
-    pass
+from wsi_lib.cli.options import Columns, Folder, Language, Model, Seed, given, pairs
+from wsi_lib.progress import note
 
 
 def substitutes(
@@ -27,7 +25,7 @@ def substitutes(
 
     language = marked_use(text, language).language
     lists = wsi_lib.find_substitutes(text, method, top=top, language=language, model=model)
-    tell(languages([language]))
+    note(languages([language]))
     for name, words in lists.items():
         print(f"{name:{max(map(len, lists))}}  {', '.join(words)}")
 
@@ -52,12 +50,12 @@ def train(
     options = given(steps=steps, seed=seed)
     if data:
         dataset = wsi_lib.load(data, language=language, columns=pairs(column, "--column"))
-        tell(*reading(dataset))
-        tell(f"Wrote {wsi_lib.train(out, dataset, **options)}. Give it to --model.")
+        note(*reading(dataset))
+        note(f"Wrote {wsi_lib.train(out, dataset, **options)}. Give it to --model.")
         return
     for name in [shipped_for(language_code(language))] if language else [ENGLISH, MULTILINGUAL]:
-        tell(f"Training {name} on public data. If it is stopped, run this again.")
-        tell(f"Wrote {wsi_lib.train(out / name, name, **options)}.")
+        note(f"Training {name} on public data. If it is stopped, run this again.")
+        note(f"Wrote {wsi_lib.train(out / name, name, **options)}.")
 
 
 def cache(clear: Annotated[bool, Option("--clear", help="Delete every entry.")] = False) -> None:

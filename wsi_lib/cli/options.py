@@ -1,7 +1,6 @@
 """The options that commands share, and how their values are read."""
 
 import json
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wsi_lib.errors import WsiError
+from wsi_lib.progress import note as tell  # noqa: F401
 
 DATA_HELP = "A file, a folder, 'sample' or a benchmark's name."
 Files = Annotated[list[str], Argument(metavar="DATA", help=f"{DATA_HELP} Or several files.")]
@@ -77,8 +77,3 @@ def parse_settings(items: Sequence[str] | None) -> dict[str, Any]:
             value = text
         settings[name.replace("-", "_")] = value
     return settings
-
-
-def tell(*lines: str) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)

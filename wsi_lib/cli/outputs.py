@@ -1,15 +1,15 @@
 """What a command that finds senses is to write: its options, their checks, and the writing."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from wsi_lib.cli.options import tell
 from wsi_lib.errors import WsiError
+from wsi_lib.progress import note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,11 +60,10 @@ class Outputs:
         """Whether `--out` names a file of this kind."""
         return any(path.suffix.lower() == extension for path in self.paths)
 
-    def check(self, inputs: Iterable[Path] = ()) -> None:
+    def check(self, inputs: Sequence[Path] = ()) -> None:
         """Refuse what can be refused before the data is read."""
         from wsi_lib.report.writing import TABLES, check_outputs
 
-        inputs = list(inputs)
         check_outputs(self.paths, inputs=inputs)
         if self.entries:
             check_outputs([self.entries], inputs=inputs, extensions=TABLES)
@@ -75,13 +74,15 @@ class Outputs:
         if self.keep and not self.has(".html"):
             raise WsiError("--keep is for the report: tables keep every column. Add -o NAME.html.")
 
-    def check_for(self, dataset: "Dataset") -> None:
-        """Refuse what cannot be written of `dataset`, before any model runs."""
+    def accept(self, dataset: "Dataset") -> None:
+        """Refuse what cannot be written of `dataset`, before any model runs, or say what it is."""
+        from wsi_lib.report.summary import reading
         from wsi_lib.report.writing import check_outputs
 
         self.check(dataset.sources)
         check_outputs(self.paths, dataset, keep=self.keep)
         self._groups(dataset)
+        note(*reading(dataset))
 
     def deliver(self, dataset: "Dataset", senses: Mapping[str, "Senses"], **options: Any) -> None:
         """Write the files, or else print the entries. `options` are `write`'s."""
@@ -90,15 +91,15 @@ class Outputs:
 
         for path in self.paths:
             write(dataset, senses, path, keep=self.keep, **self.grouping(), **options)
-            tell(f"Wrote {path}.")
+            note(f"Wrote {path}.")
         if self.entries:
             write_entries(dataset, senses, self.entries)
-            tell(f"Wrote {self.entries}.")
+            note(f"Wrote {self.entries}.")
         if not (self.paths or self.entries):
             width = shutil.get_terminal_size((100, 24)).columns
             print(summary(dataset, senses, width, self._groups(dataset)))
         elif self.by and not self.has(".html"):
-            tell(f"To see the shares by {self.by}, add --out NAME.html.")
+            note(f"To see the shares by {self.by}, add --out NAME.html.")
 
     def _groups(self, dataset: "Dataset") -> "pd.Series | None":
         from wsi_lib.datasets.groups import grouping

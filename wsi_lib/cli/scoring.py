@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import wsi_lib
-from wsi_lib.cli.options import Columns, Words, given, pairs, tell
+from wsi_lib.cli.options import Columns, Words, given, pairs
+from wsi_lib.progress import note
 
 
 def score(
@@ -31,10 +32,10 @@ def score(
     """Score each ANSWER against the senses in GOLD, and test it against the first."""
     from wsi_lib.report.score_tables import score_objects, score_report
 
-    options = given(words=word, columns=pairs(column, "--column") or None, keep_extra=keep_extra)
+    options = given(words=word, columns=pairs(column, "--column"), keep_extra=keep_extra)
     scored = {str(it): wsi_lib.score_files(gold, it, convention, **options) for it in answers}
     for name, scores in scored.items():
-        tell(*(f"{name}: {note}" if answers[1:] else note for note in scores.notes))
+        note(*(f"{name}: {line}" if answers[1:] else line for line in scores.notes))
     if as_json:
         print(*map(json.dumps, score_objects(scored, by_word)), sep="\n")
     else:

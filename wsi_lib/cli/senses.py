@@ -23,15 +23,14 @@ from wsi_lib.cli.options import (
     pairs,
     parse_settings,
     source,
-    tell,
 )
 from wsi_lib.cli.outputs import Breaks, By, Entries, Keep, Out, Outputs
 from wsi_lib.errors import WsiError
 from wsi_lib.methods import METHODS
+from wsi_lib.progress import note
 
 if TYPE_CHECKING:
     from wsi_lib.methods.inventory import Inventory
-    from wsi_lib.uses import Dataset
 
 _CORPORA = (".conllu", ".vrt")
 
@@ -68,13 +67,13 @@ def induce(
     options = given(words=word, language=language, seed=seed, max_uses=max_uses)
     options |= outputs.grouping()
     dataset = wsi_lib.load(source(data), columns=pairs(column, "--column"), exact=exact, **options)
-    _announce(dataset, outputs)
+    outputs.accept(dataset)
     if dataset.extra is not None and "sense" in dataset.extra:
-        tell("The senses are found afresh. To keep those in the table, use wsi report.")
+        note("The senses are found afresh. To keep those in the table, use wsi report.")
     whole = outputs.has(".npy")
     found = wsi_lib.induce(dataset, estimator, scheduler=scheduler, whole_vectors=whole)
     if blind := [word for word, it in found.items() if not it.confidence.any()]:
-        tell(f"{method} found nothing to tell uses apart by, for: {', '.join(blind[:10])}.")
+        note(f"{method} found nothing to tell uses apart by, for: {', '.join(blind[:10])}.")
     origin = f"Senses found automatically by the method {method}."
     outputs.deliver(dataset, found, origin=origin, method=method, model=model)
 
@@ -96,7 +95,7 @@ def report(
     outputs = Outputs(out or (), entries, by, breaks, keep or ())
     outputs.check()
     dataset, found = read_senses(table, words=word, language=language)
-    _announce(dataset, outputs)
+    outputs.accept(dataset)
     if outputs.has(".html") or outputs.has(".npy") or entries:
         found = with_vectors(dataset, found, model, whole=outputs.has(".npy"))
     outputs.deliver(dataset, found, origin="Senses as the table gives them.", model=model)
@@ -135,9 +134,9 @@ def assign(
     options = given(words=word, language=language, seed=seed, max_uses=max_uses)
     options |= outputs.grouping()
     read = new_uses(saved, source(data), columns=pairs(column, "--column"), **options)
-    _announce(read, outputs)
+    outputs.accept(read)
     dataset, found = wsi_lib.assign(saved, read)
-    tell(*dataset.notes[len(read.notes) :])
+    note(*dataset.notes[len(read.notes) :])
     outputs.deliver(dataset, found, origin=f"Uses assigned to the senses in {senses.name}.")
 
 
@@ -155,11 +154,4 @@ def _tag(
         raise WsiError(f"No senses were saved for {words[0]!r}.")
     for path in paths:
         number = wsi_lib.tag(asked, source(data), path)
-        tell(f"Wrote {path}, with a sense on {count(number, 'word')}.")
-
-
-def _announce(dataset: "Dataset", outputs: Outputs) -> None:
-    from wsi_lib.report.summary import reading
-
-    outputs.check_for(dataset)
-    tell(*reading(dataset))
+        note(f"Wrote {path}, with a sense on {count(number, 'word')}.")

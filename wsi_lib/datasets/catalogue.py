@@ -39,7 +39,6 @@ class Benchmark:
     read: Callable[[Sequence[Path]], Source]
     convention: str
     citation: str
-    terms: str
     language: str = "en"
     words: tuple[str, ...] = ()
 
@@ -52,7 +51,7 @@ def _russe(file: str, words: tuple[str, ...] = ()) -> Benchmark:
         " Russian Language. Dialogue 2018, 547-564."
     )
     remote = Remote("russe2018", address, f"data/main/{file}")
-    return Benchmark(remote, _table, "russe", citation, "No licence is stated.", "ru", words)
+    return Benchmark(remote, _table, "russe", citation, "ru", words)
 
 
 def _lexsub(first: int, last: int) -> Benchmark:
@@ -63,7 +62,6 @@ def _lexsub(first: int, last: int) -> Benchmark:
         "textbook",
         "D. McCarthy and R. Navigli (2007). SemEval-2007 Task 10: English Lexical Substitution"
         " Task. SemEval 2007, 48-53.",
-        "The makers' terms are not stated in the copy used, whose repository is under Apache 2.0.",
     )
 
 
@@ -74,7 +72,6 @@ def _treebank(language: str, name: str, commit: str) -> Benchmark:
         partial(read_treebank, language=language),
         "textbook",
         f"The Universal Dependencies contributors. UD {name} PUD, a parallel treebank.",
-        "CC BY-SA 3.0.",
         language,
     )
 
@@ -86,7 +83,6 @@ def _dwug(folder: str, address: str, language: str) -> Benchmark:
         "textbook",
         "D. Schlechtweg, N. Tahmasebi, S. Hengchen, H. Dubossarsky and B. McGillivray (2021). DWUG:"
         " A large Resource of Diachronic Word Usage Graphs in Four Languages. EMNLP 2021.",
-        "No licence is stated in the copy used: assume no right to redistribute it.",
         language,
     )
 
@@ -100,7 +96,6 @@ BENCHMARKS = {
         "semeval2013",
         "D. Jurgens and I. Klapaftis (2013). SemEval-2013 Task 13: Word Sense Induction for Graded"
         " and Non-Graded Senses. SemEval 2013, 290-299.",
-        "No licence is stated. The sentences are from the Open American National Corpus.",
     ),
     "semeval2010": Benchmark(
         Remote(
@@ -112,7 +107,6 @@ BENCHMARKS = {
         "semeval2010",
         "S. Manandhar, I. Klapaftis, D. Dligach and S. Pradhan (2010). SemEval-2010 Task 14: Word"
         " Sense Induction & Disambiguation. SemEval 2010, 63-68.",
-        "No licence is stated. The texts are from OntoNotes: assume no right to redistribute them.",
     ),
     "twsi": Benchmark(
         Remote("twsi2/context-eval", _CONTEXT_EVAL),
@@ -120,7 +114,6 @@ BENCHMARKS = {
         "textbook",
         "C. Biemann (2012). Turk Bootstrap Word Sense Inventory 2.0: A Large-Scale Resource for"
         " Lexical Substitution. LREC 2012, 4038-4042.",
-        "CC BY-SA 3.0.",
     ),
     "semcor-dev": Benchmark(
         Remote(
@@ -131,7 +124,6 @@ BENCHMARKS = {
         "semcor",
         "A. Mosolova, M. Candito and C. Ramisch (2025). In the LLM era, Word Sense Induction"
         " remains unsolved. Findings of ACL 2025, 17161-17178.",
-        "The licence of SemCor 3.0, from Princeton University.",
     ),
     "lexsub2007": _lexsub(1, 2010),
     "lexsub2007-trial": _lexsub(1, 300),
@@ -145,7 +137,6 @@ BENCHMARKS = {
         "task11",
         "R. Navigli and D. Vannella (2013). SemEval-2013 Task 11: Word Sense Induction &"
         " Disambiguation within an End-User Application. SemEval 2013, 193-201.",
-        "CC BY-NC-SA 3.0.",
     ),
     "ambient": Benchmark(
         Remote(
@@ -156,7 +147,6 @@ BENCHMARKS = {
         _results,
         "task11",
         "C. Carpineto and G. Romano (2008). Ambient dataset. http://credo.fub.it/ambient/",
-        "Copyright 2008 Fondazione Ugo Bordoni. Free for research, with acknowledgement.",
     ),
     "bts-rnc-dev": _russe("bts-rnc/train.csv"),
     "bts-rnc-test": _russe("bts-rnc/test-solution.csv"),
@@ -180,7 +170,6 @@ BENCHMARKS = {
         "textbook",
         "A. Kutuzov, S. Touileb, P. Mæhlum, T. Enstad and A. Wittemann (2022). NorDiaChange:"
         " Diachronic Semantic Change Dataset for Norwegian. LREC 2022.",
-        "CC BY 4.0.",
         "no",
     ),
     "ud-pud-en": _treebank("en", "English", "f16eba4ae7f3d161870ed320676c5088b8fa476c"),

@@ -2,18 +2,15 @@
 
 import hashlib
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from wsi_lib.errors import WsiError
-from wsi_lib.paths import cache_dir, replacing
+from wsi_lib.paths import cache_dir, download
 from wsi_lib.progress import track
 
 HOST = "https://raw.githubusercontent.com"
-_RETRIES = 2
 _CHECKSUMS = Path(__file__).with_name("checksums.txt")
 
 
@@ -27,11 +24,9 @@ class Remote:
 
     def checksums(self) -> dict[str, str]:
         """The SHA-256 of each file, by its path in the folder."""
-        pairs = (line.split() for line in _CHECKSUMS.read_text(encoding="utf-8").splitlines())
-        wanted = (
-            (sha, path) for sha, path in pairs if path.startswith(f"{self.folder}/{self.only}")
-        )
-        return {path.removeprefix(f"{self.folder}/"): sha for sha, path in wanted}
+        pairs = map(str.split, _CHECKSUMS.read_text(encoding="utf-8").splitlines())
+        inside = f"{self.folder}/"
+        return {p.removeprefix(inside): sha for sha, p in pairs if p.startswith(inside + self.only)}
 
 
 def fetch(remote: Remote) -> tuple[list[Path], list[str]]:
@@ -44,7 +39,7 @@ def fetch(remote: Remote) -> tuple[list[Path], list[str]]:
             url = f"{HOST}/{remote.address}/{quote(name)}"
             if own:
                 raise WsiError(f"WSI_DATA lacks {folder / name}.\nSave {url} there, or unset it.")
-            _download(url, checksums[name], folder / name)
+            download(url, folder / name, checksums[name], "set WSI_DATA to a folder of benchmarks")
     changed = [folder / name for name, sha in checksums.items() if _sha256(folder / name) != sha]
     if changed and not own:
         raise WsiError(f"{changed[0]} has the wrong SHA-256 checksum. Delete it and run again.")
@@ -53,27 +48,6 @@ def fetch(remote: Remote) -> tuple[list[Path], list[str]]:
         for file in changed[:1]
     ]
     return [folder / name for name in checksums], notes
-
-
-def _download(url: str, sha: str, path: Path) -> None:
-    import pooch
-
-    pooch.get_logger().setLevel("WARNING")
-    with tempfile.TemporaryDirectory() as folder:
-        source = pooch.Pooch(folder, "", {"file": sha}, {"file": url}, retry_if_failed=_RETRIES)
-        try:
-            fetched = source.fetch("file", downloader=pooch.HTTPDownloader(timeout=30))
-        except OSError as error:  # which every error of `requests` is
-            reply = getattr(error, "response", None)
-            cause = type(error).__name__ if reply is None else f"HTTP {reply.status_code}"
-            raise WsiError(
-                f"Cannot download {url} ({cause}, after {_RETRIES + 1} tries).\n"
-                f"Save it as {path}, or set WSI_DATA to a folder that has the benchmarks."
-            ) from error
-        except ValueError as error:
-            raise WsiError(f"{url} has the wrong SHA-256 checksum, and was not kept.") from error
-        with replacing(path) as scratch:  # a copy, as pooch's file is for its owner alone
-            shutil.copyfile(fetched, scratch)
 
 
 def _sha256(path: Path) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wsi_lib.errors import WsiError
+from wsi_lib.formats.corpora.sentence import year_in
 from wsi_lib.uses import Dataset, Uses
 
 #: The groups that are no period or genre: cells without a value, and values too rare to show.
@@ -21,7 +22,6 @@ MOST_GROUPS = 24
 _NO_VALUE = re.compile(
     r"\W*(|n/?a|nan|nat|null|none|unk|unknown|undated|missing|n\.? ?d|9999)\W*", re.IGNORECASE
 )
-_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")  # also in 18500301
 _EARLY_YEAR = re.compile(r"(?!999)[1-9]\d\d")
 _SHORT_DATE = re.compile(r"\d\d?[-/.](?:\d\d?|[A-Za-z]{3})[-/.](\d\d)(?: .*)?")
 _DAY = re.compile(r"\d{8}|\d+[-/. ]\w+[-/., ]+\d+.*|\w+ \d+, \d+")
@@ -53,13 +53,11 @@ def own_column(dataset: Dataset, name: str) -> pd.Series:
     return own[name if name in own else titles[name.casefold()]]
 
 
-def grouping(
-    dataset: Dataset, by: str, breaks: Sequence[float] = (), most: int = MOST_GROUPS
-) -> pd.Series:
+def grouping(dataset: Dataset, by: str, breaks: Sequence[float] = ()) -> pd.Series:
     """Each row's group by the column `by`, as categories that are `ordered` if they are periods.
 
-    Years, dates and numbers fall into about `most` periods of a round width at most, or into
-    those that begin at the `breaks`. Of other values, the `most` commonest are kept.
+    Years, dates and numbers fall into about `MOST_GROUPS` periods of a round width at most, or
+    into those that begin at the `breaks`. Of other values, so many of the commonest are kept.
     """
     cells = own_column(dataset, by)
     sizes = cells.value_counts(sort=False)
@@ -70,11 +68,11 @@ def grouping(
     sizes = sizes[[not _NO_VALUE.fullmatch(text) for text in sizes.index]]
     numbers = _numbers(sizes)
     if len(numbers):
-        groups = _periods(numbers.sort_values(kind="stable"), breaks, most)
+        groups = _periods(numbers.sort_values(kind="stable"), breaks)
     elif breaks:
         raise WsiError(f"--breaks needs years, dates or numbers, and {by!r} holds other values.")
     else:
-        common = sorted(sizes.nlargest(most).index, key=str.casefold)
+        common = sorted(sizes.nlargest(MOST_GROUPS).index, key=str.casefold)
         groups = {text: text for text in common} | dict.fromkeys(sizes.index.drop(common), OTHER)
     named = {cell: groups.get(text, UNKNOWN) for cell, text in tidy.items()}
     order = list(dict.fromkeys([*groups.values(), *named.values()]))
@@ -137,25 +135,25 @@ def _numbers(sizes: pd.Series) -> pd.Series:
 
 
 def _year(text: str) -> float:
-    if found := _YEAR.search(text):
-        return int(found[1])
+    if year := year_in(text):
+        return int(year)
     if found := _SHORT_DATE.fullmatch(text):  # Excel's rule for the century
         return int(found[1]) + (2000 if int(found[1]) < 30 else 1900)
     return math.nan
 
 
-def _periods(numbers: pd.Series, breaks: Sequence[float], most: int) -> dict[str, str]:
+def _periods(numbers: pd.Series, breaks: Sequence[float]) -> dict[str, str]:
     """Value -> the name of its period, for rising `numbers` that are indexed by their values."""
     texts, first, last = numbers.index, numbers.iloc[0], numbers.iloc[-1]
     gap = int((numbers % 1 == 0).all())  # whole numbers end before the next period begins
     if breaks:
         edges = [first, *(cut for cut in sorted(set(breaks)) if first < cut <= last), last + gap]
-    elif len(texts) <= most and not any(map(_DAY.fullmatch, texts)):
+    elif len(texts) <= MOST_GROUPS and not any(map(_DAY.fullmatch, texts)):
         return {text: text for text in texts}
-    elif 12 * (last - first + 1) <= most and all(map(_MONTH.match, texts)):
+    elif 12 * (last - first + 1) <= MOST_GROUPS and all(map(_MONTH.match, texts)):
         return {text: text[: len("2020-01")] for text in sorted(texts)}
     else:
-        width = _round_width(max((last - first + gap) / most, gap))
+        width = _round_width(max((last - first + gap) / MOST_GROUPS, gap))
         edges = [width * k for k in range(int(first // width), int(last // width) + 2)]
     names = [
         f"{low:.10g}" if high - gap == low else f"{low:.10g}–{high - gap:.10g}"

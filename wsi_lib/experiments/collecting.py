@@ -3,10 +3,9 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from wsi_lib.datasets import load
-from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.formats.corpora.stream import read_sentences
 from wsi_lib.formats.rows import MAX_USES
 from wsi_lib.metrics.conventions import CONVENTIONS
@@ -21,10 +20,10 @@ Places = dict[str, set[tuple[int, int]]]  # word -> the paragraph and character 
 def from_raw_text() -> Iterator[Run]:
     """The 200 commonest content words of each Parallel UD treebank. No method is run."""
     for language in ("en", "de", "ru"):
-        yield Run(f"ud-pud-{language}", "one-sense", evaluate=_evaluate)
+        yield Run(f"ud-pud-{language}", "one-sense", evaluate=against_lemmas)
 
 
-def against_lemmas(treebank: Dataset) -> dict[str, Scores]:
+def against_lemmas(treebank: Dataset, _: object = None) -> Tagged:
     """Each word's precision and recall, in the whole text and in its second half.
 
     The rules were written with the errors of the first half in view, and without the second.
@@ -37,8 +36,8 @@ def against_lemmas(treebank: Dataset) -> dict[str, Scores]:
         words = [uses.word for uses in treebank]
         ours = load(folder, words=words, language=treebank.language, max_uses=MAX_USES)
     gold, hits = _places(treebank, paragraphs), _places(ours, paragraphs)
-    parts = {"whole": 0, "second half": len(paragraphs) // 2}
-    return {part: _scores(gold, hits, first) for part, first in parts.items()}
+    yield {"part": "whole"}, _scores(gold, hits, 0)
+    yield {"part": "second half"}, _scores(gold, hits, len(paragraphs) // 2)
 
 
 def _places(dataset: Dataset, paragraphs: list[str]) -> Places:
@@ -62,8 +61,3 @@ def _scores(gold: Places, hits: Places, first: int) -> Scores:
             rows[word] = {"uses": len(true), "hits": len(ours), "right": right}
             rows[word] |= {"precision": right / max(len(ours), 1), "recall": right / len(true)}
     return Scores.from_rows(rows, CONVENTIONS["textbook"])
-
-
-def _evaluate(treebank: Dataset, _: Any) -> Iterator[tuple[dict[str, Any], Scores]]:
-    for part, scores in against_lemmas(treebank).items():
-        yield {"part": part}, scores

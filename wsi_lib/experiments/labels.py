@@ -1,7 +1,6 @@
 """How often a sense's label holds a substitute that people gave for that sense, on TWSI."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ def score_labels(dataset: Dataset, senses: Mapping[str, Senses]) -> Scores:
     `label_hit` is the share of uses whose label holds one of those substitutes, and
     `label_precision` the share of a label's terms that are among them.
     """
-    people, rows = datasets.substitutes(dataset), []
+    people, rows = datasets.substitutes(dataset), {}
     for uses in dataset:
         found = senses[uses.word]
         terms = [label.casefold().split(", ") for label in labels(found)]
@@ -32,11 +31,10 @@ def score_labels(dataset: Dataset, senses: Mapping[str, Senses]) -> Scores:
         for use, sense in zip(uses, found.labels, strict=True):
             theirs = {word.casefold() for word in people[uses.word][use.id]}
             precisions.append(np.mean([term in theirs for term in terms[sense]]))
-        hit = np.mean(np.greater(precisions, 0))
-        rows.append((len(uses), found.n_senses, hit, np.mean(precisions)))
-    names = "uses", "clusters", "label_hit", "label_precision"
-    columns = dict(zip(names, np.array(rows).T, strict=True))
-    return Scores(tuple(uses.word for uses in dataset), columns, SUBSTITUTES)
+        hit, precision = np.mean(np.greater(precisions, 0)), np.mean(precisions)
+        sizes = {"uses": len(uses), "clusters": found.n_senses}
+        rows[uses.word] = {**sizes, "label_hit": hit, "label_precision": precision}
+    return Scores.from_rows(rows, SUBSTITUTES)
 
 
 def against_people() -> Iterator[Run]:
@@ -44,6 +42,6 @@ def against_people() -> Iterator[Run]:
     yield Run("twsi", "auto", evaluate=_evaluate)
 
 
-def _evaluate(dataset: Dataset, method: Method) -> Iterator[tuple[dict[str, Any], Scores]]:
+def _evaluate(dataset: Dataset, method: Method) -> Scores:
     part = dataset.select(sorted(uses.word for uses in dataset)[::_STEP])
-    yield {}, score_labels(part, induce(part, method))
+    return score_labels(part, induce(part, method))

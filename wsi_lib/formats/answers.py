@@ -6,13 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from wsi_lib.formats.guesses.columns import find_roles
+from wsi_lib.formats.guesses.columns import OURS, find_roles
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.senses import Senses
 from wsi_lib.text.targets import occurrence
 from wsi_lib.uses import Dataset
-
-COLUMNS = ("id", "word", "target", "sense", "confidence", "text", "label", "occurrence")
 
 #: The `sense` of a use that fits none of its word's senses. A skipped row's is empty.
 NONE = "none"
@@ -42,7 +40,7 @@ def row_labels(senses: Senses) -> list[str]:
 
 
 def to_table(dataset: Dataset, senses: Mapping[str, Senses]) -> pd.DataFrame:
-    """Every row of `dataset` in input order: `COLUMNS`, then the user's own columns and any gold.
+    """Every row of `dataset` in input order: our columns, then the user's own and any gold.
 
     `occurrence` is there only if some target is not the first of its spelling in its text.
     A column that has one of our names and other contents is kept as `input_<name>`.
@@ -59,7 +57,7 @@ def to_table(dataset: Dataset, senses: Mapping[str, Senses]) -> pd.DataFrame:
     for row in dataset.skipped:
         rows.append((row.id, row.word, "", "", np.nan, row.text, f"({row.reason})", 1, ""))
         places.append(row.row)
-    table = pd.DataFrame(rows, index=places, columns=[*COLUMNS, "gold"])
+    table = pd.DataFrame(rows, index=places, columns=[*OURS, "gold"])
     gold = table.pop("gold")
     if (table["occurrence"] == 1).all():
         del table["occurrence"]
@@ -67,10 +65,10 @@ def to_table(dataset: Dataset, senses: Mapping[str, Senses]) -> pd.DataFrame:
     for title, column in own.reindex(places, fill_value="").items():
         name = str(title)
         if name not in ("id", "word") or (column != table[name]).any():
-            while name.casefold() in COLUMNS or name in table:
+            while name.casefold() in OURS or name in table:
                 name = f"input_{name}"
             table[name] = column
-    theirs = [name for name in table if name not in COLUMNS]
+    theirs = [name for name in table if name not in OURS]
     if dataset.has_gold and "gold" not in find_roles(["text", *theirs], {}):
         table["gold"] = gold
     return table.sort_index(kind="stable").reset_index(drop=True)

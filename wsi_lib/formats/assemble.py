@@ -10,14 +10,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from wsi_lib.errors import WsiError
-from wsi_lib.formats.guesses.naming import (
-    Rows,
-    groups,
-    is_asked,
-    name_rows,
-    names,
-    tidy_word,
-)
+from wsi_lib.formats.guesses import naming
+from wsi_lib.formats.guesses.naming import Rows
 from wsi_lib.formats.guesses.placing import place
 from wsi_lib.formats.rows import MAX_USES, Row, Source, excerpt, some, split_word, spread, too_many
 from wsi_lib.text.language import detect, guess_language, language_name
@@ -45,12 +39,12 @@ def assemble(name: str, source: Source, words: Sequence[str], *, keep_all: bool 
     if not language:
         language, doubts = guess_language(excerpt(row.text for row in spread(source.rows, 200)))
         notes += doubts
-    name_rows(source.rows, words, language, name)
+    naming.name_rows(source.rows, words, language, name)
     found: list[Uses] = []
     skipped: list[Skipped] = []
     repeats: list[Row] = []
     for spelling in _by_spelling(source.rows, words, name):
-        parts = list(groups(spelling, language, sure=bool(source.language)))
+        parts = list(naming.groups(spelling, language, sure=bool(source.language)))
         for word, base, spoken, rows in _asked(parts, words):
             lemma, pos = split_word(base)
             pos = pos or next((row.pos for row in rows.values() if row.pos), "")
@@ -85,7 +79,7 @@ def _tidy(row: Row) -> None:
     if not unicodedata.is_normalized("NFC", row.text + row.target):
         row.rewrite(_compose)
         row.target = _compose(row.target)
-    row.word = tidy_word(row.word)
+    row.word = naming.tidy_word(row.word)
 
 
 def _by_spelling(rows: list[Row], words: Sequence[str], name: str) -> list[Rows]:
@@ -95,13 +89,11 @@ def _by_spelling(rows: list[Row], words: Sequence[str], name: str) -> list[Rows]
         found[fold(row.word)][position] = row
     if max(map(len, found.values())) > MAX_USES:
         raise too_many(name)
-    wanted = set().union(*map(names, words))
-    typed = {word: next(iter(part.values())).word for word, part in found.items()}
-    kept = [
-        part for word, part in found.items() if not (words and word) or names(typed[word]) & wanted
-    ]
+    wanted = set().union(*map(naming.names, words))
+    typed = {next(iter(part.values())).word: part for part in found.values()}
+    kept = [part for w, part in typed.items() if not (words and w) or naming.names(w) & wanted]
     if not kept:
-        known = ", ".join(word[:30] for word in list(typed.values())[:8])
+        known = ", ".join(word[:30] for word in list(typed)[:8])
         raise WsiError(f"No use of {words[0]!r} is in {name}. It has, e.g.: {known}.")
     return kept
 
@@ -111,7 +103,7 @@ def _asked(parts: list[tuple[str, str, str, Rows]], words: Sequence[str]) -> lis
     if not words or not parts[0][0]:
         return parts
     return [p for p in parts if p[0] in words and p[2] == "de"] or [
-        p for p in parts if is_asked(p[1], words)
+        p for p in parts if naming.is_asked(p[1], words)
     ]
 
 

@@ -1,15 +1,8 @@
 """Every measure, with each benchmark's way of averaging. Start from `score`."""
 
-from wsi_lib.metrics.conventions import CONVENTIONS, Convention
-from wsi_lib.metrics.fuzzy import Graded
-from wsi_lib.metrics.scores import Difference, Scores
-from wsi_lib.metrics.scoring import (
-    fuzzy_measures,
-    gold_key,
-    hard_measures,
-    score,
-    score_substitutes,
-)
+from wsi_lib.metrics.conventions import CONVENTIONS
+from wsi_lib.metrics.scores import Scores
+from wsi_lib.metrics.scoring import gold_key, hard_measures, score, score_substitutes
 
 #: The measures of a clustering that every convention gives, with their names in print.
 MEASURES = {
@@ -26,16 +19,4 @@ MEASURES = {
     "bcubed": "B-Cubed",
 }
 
-__all__ = [
-    "CONVENTIONS",
-    "MEASURES",
-    "Convention",
-    "Difference",
-    "Graded",
-    "Scores",
-    "fuzzy_measures",
-    "gold_key",
-    "hard_measures",
-    "score",
-    "score_substitutes",
-]
+__all__ = ["CONVENTIONS", "Scores", "gold_key", "hard_measures", "score", "score_substitutes"]

@@ -18,7 +18,7 @@ from wsi_lib.models import elmo_files
 from wsi_lib.models.device import device
 from wsi_lib.models.elmo_network import Network
 from wsi_lib.models.sides import Direction
-from wsi_lib.paths import cache_dir
+from wsi_lib.paths import cache_dir, download
 from wsi_lib.progress import track
 from wsi_lib.text.tokens import plain
 
@@ -126,16 +126,6 @@ def _download() -> Path:
     """We know no checksums for these files, so only their contents' shapes are checked."""
     folder = cache_dir() / "elmo"
     if missing := [name for name in FILE_NAMES if not (folder / name).is_file()]:
-        import pooch
-
-        pooch.get_logger().setLevel("WARNING")
-        downloader = pooch.HTTPDownloader(timeout=30)
         for name in track(missing, "Downloading ELMo"):
-            try:
-                pooch.retrieve(ADDRESS + name, None, name, folder, downloader=downloader)
-            except OSError as error:
-                raise WsiError(
-                    f"Cannot download {ADDRESS}{name} ({type(error).__name__}).\n"
-                    f"Put that file in {folder}, or give a folder of ELMo's files as the model."
-                ) from error
+            download(ADDRESS + name, folder / name, None, "give ELMo's own folder as the model")
     return folder

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from wsi_lib.datasets.groups import own_column
-from wsi_lib.formats.answers import COLUMNS
+from wsi_lib.formats.guesses.columns import OURS
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.uses import Dataset
 
@@ -20,6 +20,6 @@ def shown_columns(dataset: Dataset, names: Iterable[str]) -> dict[str, pd.Series
             column = pd.Series(gold, name="gold")
         else:
             column = own_column(dataset, name)
-        title = f"input_{column.name}" if str(column.name).casefold() in COLUMNS else column.name
+        title = f"input_{column.name}" if str(column.name).casefold() in OURS else column.name
         shown[str(title)] = column.reindex(rows, fill_value="")
     return shown

@@ -61,9 +61,10 @@ def write(
             with replacing(path) as scratch:
                 scratch.write_text(markup, encoding="utf-8")
         case ".wsi":
-            from wsi_lib.answers.saving import inventories, save
+            from wsi_lib.answers.saving import inventories
+            from wsi_lib.formats.writers.saved import write_saved
 
-            save(inventories(dataset, senses, method=method, model=model), path)
+            write_saved(inventories(dataset, senses, method=method, model=model), path)
         case _:
             spreadsheets.write_table(answers.to_table(dataset, senses), path)
 

@@ -1,22 +1,17 @@
 """Search results in the four files of AMBIENT and SemEval-2013 Task 11, and that task's answers."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.files import read_text
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.formats.readers.concordances import unescape
 from wsi_lib.formats.rows import Row, Source
-
-if TYPE_CHECKING:
-    from wsi_lib.senses import Key
-    from wsi_lib.uses import Dataset
+from wsi_lib.senses import Key
+from wsi_lib.uses import Dataset
 
 
 def is_search_folder(path: Path) -> bool:

@@ -3,20 +3,15 @@
 White space in a name, and a slash in a sense, are written as in a URL: `give%20up`.
 """
 
-from __future__ import annotations
-
 import math
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.files import read_text
 from wsi_lib.paths import replacing
-
-if TYPE_CHECKING:
-    from wsi_lib.senses import Key
+from wsi_lib.senses import Key
 
 _UNSAFE = r"\s|^!|%(?=[0-9A-Fa-f]{2})"
 

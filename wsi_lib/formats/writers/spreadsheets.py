@@ -36,20 +36,12 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 def write_delimited(table: pd.DataFrame, path: Path) -> None:
     """Write `.tsv`, or `.csv` with the byte-order mark without which Excel garbles UTF-8."""
-    safe = table.copy()
-    for name in table.select_dtypes(exclude="number"):
-        safe[name] = table[name].map(protect)
+    safe = table.rename(columns=protect)
+    for name in safe.select_dtypes(exclude="number"):
+        safe[name] = safe[name].map(protect)
     separator, encoding = ("\t", "utf-8") if path.suffix.lower() == ".tsv" else (",", "utf-8-sig")
-    header = [protect(name) for name in table.columns]
     with replacing(path) as scratch:
-        safe.to_csv(
-            scratch,
-            sep=separator,
-            header=header,
-            index=False,
-            encoding=encoding,
-            lineterminator="\r\n",
-        )
+        safe.to_csv(scratch, sep=separator, index=False, encoding=encoding, lineterminator="\r\n")
 
 
 def check_workbook(rows: int, longest: int) -> None:
