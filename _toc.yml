@@ -6,6 +6,7 @@ parts:
     chapters:
       - file: book/chapters/task
       - file: book/chapters/baselines-and-scoring
+      - file: book/chapters/graded-scoring
   - caption: Counting words
     numbered: 1
     chapters:
