@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from contextlib import nullcontext
 from copy import deepcopy
 
 import pandas as pd
@@ -11,7 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from wsi_lib import WsiError, book
 from wsi_lib.book.execution import execute_all
 from wsi_lib.book.sources import read_notebooks
-from wsi_lib.notebook import Chapter
+from wsi_lib.cli import run
+from wsi_lib.notebook import Chapter, expect
 
 HOSTILE = "$x^2$ and $$ \\(y\\) <script>alert(1)</script> <b>{{ 7*7 }}</b> {0} **z**"
 
@@ -35,7 +37,8 @@ def built(tmp_path_factory):
     (out / "html" / "mine.html").write_text("mine", encoding="utf-8")
     (out / "html" / "stale.html").write_text("from an earlier build", encoding="utf-8")
     (out / book.MANIFEST).write_text("html/stale.html", encoding="utf-8")
-    rows = [{"word": "bank", "text": f"{HOSTILE} bank {n}", "gold": "$<i>$"} for n in range(8)]
+    rows = [{"word": "bank", "mine": f"{HOSTILE} bank {n}", "gold": "$<i>$"} for n in range(8)]
+    rows = [{"text": "Not this bank.", **row} for row in rows]
     pd.DataFrame(rows).to_csv(folder / "uses.csv", index=False, encoding="utf-8")
 
     # A kernel that the user registered under the usual name, and that is not ours.
@@ -49,7 +52,8 @@ def built(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(book, "ROOT", project)
         patch.setenv("JUPYTER_PATH", str(folder))
-        assert book.build(str(folder / "uses.csv"), out, chapters=["task"], senses=2).is_file()
+        options = ["--chapter", "task", "--senses", "2", "--column", "text=mine"]
+        assert run(["book", str(folder / "uses.csv"), "--out", str(out), *options]) == 0
     assert stored.read_text(encoding="utf-8") == "stored"
     return out
 
@@ -82,6 +86,7 @@ def test_a_users_text_stays_text_and_their_folder_is_not_shown(built, page):
         ({"data": "twsi", "refresh": True}, "--refresh"),
         ({"seed": 1, "refresh": True}, "--refresh"),
         ({"word": "xyzzy"}, "xyzzy"),
+        ({"reading": {"colums": {}}}, "not 'colums'"),
         ({"chapters": ["task"], "seed": "seven"}, r"Chapter task stopped .* seed must be"),
     ],
 )
@@ -121,6 +126,17 @@ class TestChapter:
         with pytest.raises(WsiError, match="-r word"):
             chapter(word=float("nan"))
 
+    def test_advice_names_a_notebooks_parameters_and_works(self, tmp_path):
+        path = tmp_path / "lines.txt"
+        path.write_text("The crane flew.\nA crane lifts.\n", encoding="utf-8")
+        with pytest.raises(WsiError, match="with the parameter word"):
+            chapter(path)
+        assert len(chapter(path, "crane", needs=()).uses) == 2
+
+    def test_only_the_default_run_is_the_one_that_the_prose_describes(self, many):
+        assert chapter().is_default and chapter(many, "crane", needs=["gold"]).is_default
+        assert not chapter(word="bat").is_default and not chapter(many).is_default
+
     def test_a_students_warnings_still_show(self):
         with warnings.catch_warnings(record=True) as shown:
             warnings.simplefilter("always")
@@ -137,3 +153,26 @@ class TestChapter:
         fallen = chapter(many, needs=["gold"])
         assert fallen.on_sample and fallen.uses.word == "bank"
         assert "needs gold senses" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "accepted"),
+    [
+        (range(3), [0, 1, 2], True),
+        (pd.Series([0.5, 2]), (0.5, 2), True),
+        (pd.Series({2: 0.5}), {2: 0.5}, True),
+        ([["b", "A"], ["a", "b"]], {("a", "b"), ("b", "a")}, True),
+        ([1, 0], [0, 1], False),
+        ([0, 1, 2], [0, 1], False),
+        (1, [1, 1], False),
+        ("ab", ["a", "b"], False),
+        (["a"], {"a", "b"}, False),
+        (["a", "b"], {"a"}, False),
+        ({1: 1, 2: 1}, {1: 1}, False),
+        (float("nan"), 0.5, False),
+        (None, 0, False),
+    ],
+)
+def test_a_self_check_compares_values_and_not_types(answer, right, accepted):
+    with nullcontext() if accepted else pytest.raises(AssertionError, match="the hint"):
+        expect(answer, right, "the hint")

@@ -108,3 +108,14 @@ def test_a_check_reads_no_variable_that_a_student_might_reuse_and_has_hints(name
         assert not read - own - safe - names(exercise.stub)[1], exercise.label
         nodes = ast.walk(ast.parse(exercise.check))
         assert all(node.msg for node in nodes if isinstance(node, ast.Assert)), exercise.label
+
+
+def test_the_path_of_one_hour_takes_an_hour_and_skips_no_prerequisite():
+    welcome = "\n".join(cell.source for cell in NOTEBOOKS["welcome"].cells)
+    path = re.findall(r"<(\S+)>", re.search(r"With one hour.*?:::", welcome, re.S)[0])
+    minutes = 0
+    for read, name in enumerate(path):
+        needs, _, time = NOTEBOOKS[name].cells[0].source.partition("**Reading time:**")
+        minutes += int(time.split()[0])
+        assert set(re.findall(r"\{doc\}`(\S+)`", needs.partition("You need")[2])) <= {*path[:read]}
+    assert 0 < minutes <= 60

@@ -166,7 +166,7 @@ class Chapter:
         )
         if not self.on_sample:
             for line in summary.reading(self.full)[1:]:
-                show.note("{}", _in_a_notebook(line))
+                (show.say if line in self.full.notes else show.note)("{}", _in_a_notebook(line))
 
     @cached_property
     def encoder(self) -> str | None:
