@@ -24,7 +24,7 @@ def show_gains(*pairs: tuple[str, str]) -> None:
         verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "no clear difference"
         rows.append([first, second, f"{100 * gain.value:+z.1f}", interval, verdict])
     show.table(
-        pd.DataFrame(rows, columns=["method", "against", "gain", "95% interval", "verdict"]),
+        pd.DataFrame(rows, columns=["method", "against", "gain in AVG", "95% interval", "verdict"]),
         "Recorded differences in the score AVG, out of 100, on SemEval-2013 with 7 senses and "
         f"{_on_task_13(pairs[0][0]).model}. The intervals resample words.",
     )

@@ -36,13 +36,15 @@ def favourites(table: pd.DataFrame, n: int) -> pd.DataFrame:
     ]
 
 
-def distributions(probabilities: pd.DataFrame, source: str = "") -> Figure:
-    """A panel of bars for each distribution. All share the words; each has its own scale.
+def distributions(probabilities: pd.DataFrame, source: str = "", one_scale: bool = True) -> Figure:
+    """A panel of bars for each distribution, over the same words.
 
     Variants of one `source` all take its colour.
     """
     words, panels = probabilities.shape
-    figure, row = plots.subplots(1, panels, height=0.9 + 0.2 * words, sharey=True, squeeze=False)
+    figure, row = plots.subplots(
+        1, panels, height=0.9 + 0.2 * words, sharex=one_scale, sharey=True, squeeze=False
+    )
     for axes, (name, column) in zip(row[0], probabilities.items(), strict=True):
         axes.barh(range(words), column, color=_colour(source or name))
         axes.set_title(name)
@@ -51,7 +53,8 @@ def distributions(probabilities: pd.DataFrame, source: str = "") -> Figure:
         axes.grid()
     row[0, 0].set_yticks(range(words), probabilities.index)
     row[0, 0].set_ylim(words - 0.4, -0.6)
-    figure.supxlabel("probability", fontsize="medium")
+    scale = "" if one_scale else " (each panel has its own scale)"
+    figure.supxlabel(f"probability{scale}", fontsize="medium")
     return figure
 
 
