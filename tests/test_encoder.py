@@ -8,8 +8,10 @@ from safetensors.torch import load_file, save_file
 
 from wsi_lib import Use, WsiError
 from wsi_lib.models import hub
+from wsi_lib.models.bert import Body
 from wsi_lib.models.encoder import TAKE_TWINS, Encoder, load_encoder
 from wsi_lib.models.inputs import Input
+from wsi_lib.models.packing import BERT_LIKE
 
 BERT = "google-bert/bert-base-uncased"
 TEXTS = ["We sat on the bank.", "The bank raised its rates again.", "Banks fail.", "A bank fell."]
@@ -56,6 +58,23 @@ def test_states_and_head_agree_with_transformers(kind, tmp_path, monkeypatch):
             continue
         expected = out.logits[0, 1:3, ids].log_softmax(dim=1)
         np.testing.assert_allclose(encoder.log_probs(ours[:, 1], ids).cpu(), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", BERT_LIKE)
+def test_only_the_usual_form_is_read_without_transformers(kind, tmp_path, monkeypatch):
+    monkeypatch.setenv("WSI_PRECISION", "float32")
+    ids = np.arange(50)
+    forms = [({}, True), ({"tie_word_embeddings": False}, True), ({"hidden_act": "relu"}, False)]
+    for number, (settings, is_ours) in enumerate(forms):
+        reference = generated(kind, **settings)
+        for weight in reference.parameters():  # norms and biases start alike, and would hide a swap
+            torch.nn.init.normal_(weight, std=0.3)
+        reference.save_pretrained(tmp_path / str(number))
+        encoder = Encoder(str(tmp_path / str(number)))
+        ours = encoder.log_probs(encoder.states([[2, 7, 9, 3]], [range(4)])[:, 0], ids)
+        expected = reference(torch.tensor([[2, 7, 9, 3]])).logits[0].detach().log_softmax(dim=1)
+        np.testing.assert_allclose(ours.cpu(), expected, atol=1e-4)
+        assert isinstance(encoder.network.body, Body) == is_ours
 
 
 def test_states_do_not_depend_on_the_batch():

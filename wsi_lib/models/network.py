@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from torch import Tensor
-from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
 
 from wsi_lib.errors import WsiError
+from wsi_lib.models.bert import load_bert
 from wsi_lib.models.device import device, is_out_of_memory, product_type
 from wsi_lib.models.inputs import Input
 from wsi_lib.models.packing import BERT_LIKE, Run, packed
@@ -25,6 +24,8 @@ class _Given(torch.nn.Module):
     """Stands in for the encoder, so that a model's output head runs on stored states."""
 
     def forward(self, *_: Any, inputs_embeds: Any, **__: Any) -> Any:
+        from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
+
         return BaseModelOutputWithPoolingAndCrossAttentions(last_hidden_state=inputs_embeds)
 
 
@@ -33,6 +34,10 @@ class Network:
 
     `has_head` is false for a sentence encoder, and for a model whose head cannot be run apart.
     """
+
+    body: Any
+    head: Any
+    decoder: Any
 
     def __init__(self, name: str, folder: Path) -> None:
         wanted = device()
@@ -45,20 +50,27 @@ class Network:
             self._load(name, folder, torch.device("cpu"))
 
     def _load(self, name: str, folder: Path, place: torch.device) -> None:
-        model, self.has_head = _pretrained(name, folder)
         self.device, self.dtype = place, product_type(place)
         self.batch_pieces = 1024 if place.type == "cpu" else 65536
-        self.head, self.body = model.requires_grad_(False).to(place), model.base_model
-        self.decoder = model.get_output_embeddings()
-        if self.body.config.model_type in BERT_LIKE:
-            self._behead()
+        if parts := load_bert(folder):
+            self.body, self.head, self.decoder = (p.requires_grad_(False).to(place) for p in parts)
+            self.has_head = True
         else:
-            self.has_head = self.has_head and self._beheads_alike()
+            self._load_any(name, folder)
         for module in self.body.modules():
             if isinstance(module, torch.nn.Linear):  # sums and norms stay in full precision
                 module.to(self.dtype)
         if place.type != "cpu" or self.body.config.model_type not in BERT_LIKE:
             self.states([_PROBE], [-1])  # so that it fails now, if it is going to
+
+    def _load_any(self, name: str, folder: Path) -> None:
+        model, self.has_head = _pretrained(name, folder)
+        self.head, self.body = model.requires_grad_(False).to(self.device), model.base_model
+        self.decoder = model.get_output_embeddings()
+        if self.body.config.model_type in BERT_LIKE:
+            self._behead()
+        else:
+            self.has_head = self.has_head and self._beheads_alike()
 
     def _behead(self) -> None:
         """Leave `head` with only what lies between the body and the decoder."""
@@ -139,6 +151,8 @@ class Network:
 
 def _pretrained(name: str, folder: Path) -> tuple[Any, bool]:
     """The masked model in `folder`, and whether the weights of its head were there."""
+    import transformers
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

@@ -27,7 +27,7 @@ def packed(
     x = _rounded(torch.cat([run.flatten(0, 1) for run in embedded]))
     hidden = [x[wanted]]
     for depth, layer in enumerate(body.encoder.layer[: max(layers)], start=1):
-        mixed = _attend(layer.attention.self, x, runs)
+        mixed = _attend(layer.attention.self, body.config.num_attention_heads, x, runs)
         if depth == max(layers):  # nothing reads the other positions after this layer
             x, mixed = _rounded(x[wanted]), mixed[wanted]
             wanted = list(range(len(wanted)))
@@ -42,13 +42,13 @@ def _rounded(rows: Tensor) -> Tensor:
     return pad(rows, (0, 0, 0, -len(rows) % 32))
 
 
-def _attend(attention: Any, x: Tensor, runs: Sequence[Run]) -> Tensor:
+def _attend(attention: Any, heads: int, x: Tensor, runs: Sequence[Run]) -> Tensor:
     """Self-attention within each sequence of `x`, which holds `runs` of equal length."""
     x = x.to(attention.query.weight.dtype)
     projected = [attention.query(x), attention.key(x), attention.value(x)]
     out, start = [], 0
     for ids, _, visible in runs:
-        shape, end = (*ids.shape, attention.num_attention_heads, -1), start + ids.numel()
+        shape, end = (*ids.shape, heads, -1), start + ids.numel()
         q, k, v = (rows[start:end].view(shape).transpose(1, 2) for rows in projected)
         mixed = scaled_dot_product_attention(q, k, v, visible)
         out.append(mixed.transpose(1, 2).reshape(end - start, -1))
