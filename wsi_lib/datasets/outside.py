@@ -4,8 +4,8 @@ A method opens no file. It is given a function that supplies the text.
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,16 +36,9 @@ def extra_uses(extra: Any, dataset: Dataset) -> Dataset:
         return load(extra, language=dataset.language, words=[uses.lemma for uses in dataset])
 
 
-@dataclass(frozen=True)
-class _Supply:
-    read: Callable[[Any, Any], Any]
-    source: Any
-
-    def __call__(self, wanted: Any) -> Any:
-        return self.read(self.source, wanted)
-
-    def __repr__(self) -> str:  # as results and messages name it
-        return str(self.source)
+class _Supply(partial):
+    def __repr__(self) -> str:  # its source, as results and messages name it
+        return str(self.args[0])
 
 
 def supplied(settings: Mapping[str, Any]) -> dict[str, Any]:
