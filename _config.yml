@@ -51,7 +51,7 @@ sphinx:
     html_show_search_summary: false  # a browser refuses to fetch the excerpts from disk
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [search.js]
+    html_js_files: [search.js, tables.js]
     html_theme_options: {use_fullscreen_button: false, navbar_persistent: []}
     myst_heading_anchors: 3
     nb_code_prompt_hide: Hide the code

@@ -114,6 +114,9 @@ def student_notebooks(offline: bool = False) -> dict[str, NotebookNode]:
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = plain_markdown(cell.source, files, titles, citations)
+            # Students change the parameters, so that cell stays open.
+            if "hide-input" in tags(cell) and "parameters" not in tags(cell):
+                cell.metadata["jupyter"] = {"source_hidden": True}
             cell.source = "".join(_HEADINGS.get(tag, "") for tag in tags(cell)) + cell.source
         if offline:
             notebook.cells.insert(1, nbformat.v4.new_code_cell(_OFFLINE_CELL, id="offline"))
@@ -147,12 +150,10 @@ def plain_markdown(
     """
 
     def box(match: re.Match[str]) -> str:
-        _, kind, title, options, body = match.groups()
+        _, kind, title, _, body = match.groups()
         title, body = title or kind.capitalize(), body.strip()
         if kind == "exercise":  # not quoted: Jupyter would read each ">" as part of a formula
             return f"### {title}\n\n{body}"
-        if "dropdown" in options:
-            return f"<details><summary><b>{title}</b></summary>\n\n{body}\n\n</details>"
         return "\n".join(f"> {line}".rstrip() for line in [f"**{title}**", "", *body.splitlines()])
 
     def link(page: str, words: str, before: str) -> str:

@@ -24,6 +24,9 @@ def test_student_notebooks_keep_the_checks_and_lose_the_solutions():
         for cell in source.cells:
             if "check" in tags(cell):
                 assert cell.source in text
+        for cell in notebook.cells:
+            folded = {"hide-input", "remark"} & set(tags(cell)) and "parameters" not in tags(cell)
+            assert cell.metadata.get("jupyter", {}).get("source_hidden", False) == bool(folded)
         assert not {c.id for c in source.cells if "solution" in tags(c)} & {
             cell.id for cell in notebook.cells
         }
@@ -42,13 +45,9 @@ def test_student_notebooks_keep_the_checks_and_lose_the_solutions():
         ("{doc}`departures` lists them", "The book's page “Departures from us” lists them"),
         ("its {doc}`departures <departures>`", "its departures"),
         ("{doc}`the list <departures>`", "the list (see the book's page “Departures from us”)"),
-        (
-            "```{admonition} Answer\n:class: dropdown\nTwo.\n```",
-            "<details><summary><b>Answer</b></summary>\n\nTwo.\n\n</details>",
-        ),
     ],
 )
-def test_links_and_folded_answers_in_plain_markdown(text, shown):
+def test_links_read_as_part_of_their_sentence(text, shown):
     files, titles = {"sanity": "07-sanity.ipynb"}, {"departures": "Departures from us"}
     assert plain_markdown(text, files, titles, {}) == shown
 

@@ -1,6 +1,7 @@
 """The book as a reader gets it from a clone: rendered without a model, and opened offline."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from wsi_lib import book
+from wsi_lib.course import student_notebooks
+from wsi_lib.paths import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -31,29 +34,67 @@ def test_the_stored_book_renders_without_a_model(site):
     assert "data:image/png" in (site / "book/chapters/bcomb-3.html").read_text(encoding="utf-8")
 
 
-# Maths that MathJax left or could not read, and MyST that was never parsed.
-FAULTS = r"""() => {
-    const article = document.querySelector("article").cloneNode(true);
-    const broken = [...article.querySelectorAll(".math")].filter(
-        (m) => !m.querySelector("mjx-container") || m.querySelector("mjx-merror, [mathcolor=red]"));
-    article.querySelectorAll("pre, code, .sig, .math, .cell_output").forEach((e) => e.remove());
-    const raw = article.textContent.match(/\{(term|doc|cite:?\w?)\}|\$\$|\*\*/g) || [];
-    const wide = document.documentElement.scrollWidth > innerWidth ? ["scrolls sideways"] : [];
-    return [...broken.map((m) => m.textContent), ...raw, ...wide];
-}"""
+def test_no_page_shows_a_local_path(site):
+    for path in site.rglob("*.html"):
+        text = path.read_text(encoding="utf-8")
+        assert not [p for p in (ROOT, sys.prefix, site.parents[1]) if f"{p}{os.sep}" in text], path
 
 
-def test_every_page_works_offline_at_phone_width(site, page):
-    page.set_viewport_size({"width": 375, "height": 700})
+def visit(page, site, name):
+    page.goto((site / "book" / name).as_uri())
+    page.evaluate("() => window.MathJax?.startup?.promise")
+
+
+def test_every_page_reads_offline_on_a_phone_and_a_laptop_and_in_the_dark(site, page):
+    page.add_init_script(path=Path(__file__).with_name("faults.js"))
+    page.emulate_media(color_scheme="dark")
     faults, formulas = {}, 0
     for path in sorted((site / "book").rglob("*.html")):
-        page.goto(path.as_uri())
-        page.evaluate("() => window.MathJax?.startup?.promise")
+        page.set_viewport_size({"width": 1280, "height": 700})
+        visit(page, site, path)
+        assert page.locator("html").get_attribute("data-theme") == "dark"
         formulas += page.locator("mjx-container").count()
-        if found := page.evaluate(FAULTS):
-            faults[path.name] = found
+        found = page.evaluate("() => (unfold(), [...unparsed(), ...faint(), ...scrollingCode()])")
+        page.set_viewport_size({"width": 375, "height": 700})
+        if found := found + page.evaluate("() => [...offScreen(), ...brokenWords()]"):
+            faults[path.name] = found[:5]
     assert not faults
     assert formulas > 100
+
+
+@pytest.mark.parametrize(("system", "chosen"), [("light", "dark"), ("dark", "light")])
+def test_the_embedded_report_follows_the_readers_theme(site, page, system, chosen):
+    page.emulate_media(color_scheme=system)
+    visit(page, site, "chapters/your-data.html")
+    page.evaluate("(mode) => localStorage.setItem('mode', mode)", chosen)
+    page.reload()
+    report = page.frame_locator("iframe").first.locator("html")
+    assert report.evaluate("(root) => getComputedStyle(root).colorScheme") == chosen
+
+
+def test_a_solution_opens_from_anywhere_on_its_title(site, page):
+    visit(page, site, "chapters/task.html")
+    title = page.locator(".solution > .admonition-title").first
+    box = title.bounding_box()
+    for share, opened in ((0.1, True), (0.3, False), (0.6, True), (0.97, False)):
+        title.click(position={"x": share * box["width"], "y": box["height"] / 2})
+        assert title.locator("button").get_attribute("aria-expanded") == str(opened).lower()
+
+
+def test_a_link_to_a_chapter_shows_the_number_that_it_has_in_the_course(site, page):
+    visit(page, site, "teaching.html")
+    shown = {
+        (Path(link.get_attribute("href")).stem, link.inner_text().lower())
+        for link in page.locator("article a[href^='chapters/'][title]").all()
+    }
+    numbers = [re.match(r"0?(\d+)-(.*)\.ipynb", file).groups() for file in student_notebooks()]
+    assert len(shown & {(name, f"chapter\xa0{number}") for number, name in numbers}) > 15
+    for number, name in numbers:
+        assert (
+            page.locator(f".bd-links a[href='chapters/{name}.html']")
+            .inner_text()
+            .startswith(f"{number}. ")
+        )
 
 
 def test_the_front_page_shows_senses_on_its_first_screen(site, page):
@@ -64,6 +105,19 @@ def test_the_front_page_shows_senses_on_its_first_screen(site, page):
     assert box["y"] + box["height"] < 768
 
 
-def test_search_finds_a_chapter(site, page):
-    page.goto((site / "search.html").as_uri() + "?q=bisection")
-    page.locator("#search-results a[href*='chapters/bisection.html']").first.wait_for()
+def search(page, site, words):
+    """The pages found, best first."""
+    page.goto((site / "search.html").as_uri() + f"?q={words}")
+    page.get_by_role("heading", name="Search Results").wait_for()
+    links = page.locator("#search-results li > a").all()
+    return [link.get_attribute("href").partition("#")[0] for link in links]
+
+
+@pytest.mark.parametrize("words", ["sanity analysis", "bisection"])
+def test_search_finds_the_chapter_first(site, page, words):
+    assert search(page, site, words)[0] == f"book/chapters/{words.split()[0]}.html"
+
+
+def test_search_puts_the_api_last(site, page):
+    is_api = [found == "book/manual/api.html" for found in search(page, site, "fusion")]
+    assert is_api == sorted(is_api) and not is_api[0] and is_api[-1]

@@ -40,8 +40,9 @@ class WordLinks(SphinxPostTransform):
             title = self.env.titles[page].astext()
             number = self.env.toc_secnumbers.get(page, {}).get("")
             before = "".join(node.astext() for node in link.parent[: link.parent.index(link)])
-            words = nodes.Text(fitted(f"chapter {number[0]}", before) if number else f"“{title}”")
-            link.replace_self(make_refnode(self.app.builder, here, page, None, words, title))
+            words = fitted(f"chapter\xa0{number[0]}", before) if number else f"“{title}”"
+            shown = nodes.Text(words)
+            link.replace_self(make_refnode(self.app.builder, here, page, None, shown, title))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
