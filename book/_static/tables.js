@@ -1,5 +1,9 @@
 // Marks what book.css needs to know about a table in order to show it on a phone.
 document.addEventListener("DOMContentLoaded", () => {
+  for (const box of document.querySelectorAll(".wsi-table")) {
+    const mark = () => box.classList.toggle("wsi-scrolls", box.scrollWidth > box.clientWidth);
+    new ResizeObserver(() => requestAnimationFrame(mark)).observe(box);
+  }
   for (const table of document.querySelectorAll("article table")) {
     const cells = [...table.querySelectorAll("td, th")];
     const text = (cell) => cell.textContent.trim();

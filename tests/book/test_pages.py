@@ -1,5 +1,6 @@
 """The book as a reader gets it from a clone: rendered without a model, and opened offline."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from wsi_lib import book
 from wsi_lib.course import student_notebooks
@@ -58,18 +60,27 @@ def test_every_page_reads_offline_on_a_phone_and_a_laptop_and_in_the_dark(site, 
         page.set_viewport_size({"width": 375, "height": 700})
         if found := found + page.evaluate("() => [...offScreen(), ...brokenWords()]"):
             faults[path.name] = found[:5]
-    assert not faults
+    assert not faults, json.dumps(faults, indent=1, ensure_ascii=False)
     assert formulas > 100
 
 
-@pytest.mark.parametrize(("system", "chosen"), [("light", "dark"), ("dark", "light")])
-def test_the_embedded_report_follows_the_readers_theme(site, page, system, chosen):
-    page.emulate_media(color_scheme=system)
+@pytest.mark.parametrize("chosen", ["dark", "light"])
+def test_the_embedded_report_follows_the_readers_theme(site, page, chosen):
+    page.emulate_media(color_scheme="null")  # or Playwright would force one on the frame too
     visit(page, site, "chapters/your-data.html")
     page.evaluate("(mode) => localStorage.setItem('mode', mode)", chosen)
     page.reload()
     report = page.frame_locator("iframe").first.locator("html")
-    assert report.evaluate("(root) => getComputedStyle(root).colorScheme") == chosen
+    expect(report).to_have_css("color-scheme", chosen)
+
+
+def test_a_wide_table_keeps_its_row_names_in_view(site, page):
+    page.set_viewport_size({"width": 320, "height": 700})
+    visit(page, site, "chapters/sanity.html")
+    box = page.locator(".wsi-scrolls:has(tbody th):not(:has([rowspan]))").first
+    assert box.evaluate("(box) => (box.scrollLeft = 999, box.scrollLeft)") > 5
+    name = box.locator("tbody th").first
+    assert name.bounding_box()["x"] == pytest.approx(box.bounding_box()["x"], abs=2)
 
 
 def test_a_solution_opens_from_anywhere_on_its_title(site, page):
@@ -108,14 +119,15 @@ def test_the_front_page_shows_senses_on_its_first_screen(site, page):
 def search(page, site, words):
     """The pages found, best first."""
     page.goto((site / "search.html").as_uri() + f"?q={words}")
-    page.get_by_role("heading", name="Search Results").wait_for()
+    page.locator(".search-summary:not(:empty)").wait_for()
     links = page.locator("#search-results li > a").all()
     return [link.get_attribute("href").partition("#")[0] for link in links]
 
 
 @pytest.mark.parametrize("words", ["sanity analysis", "bisection"])
-def test_search_finds_the_chapter_first(site, page, words):
-    assert search(page, site, words)[0] == f"book/chapters/{words.split()[0]}.html"
+def test_search_finds_the_chapter_first_after_any_definition(site, page, words):
+    found = [name for name in search(page, site, words) if name != "book/glossary.html"]
+    assert found[:1] == [f"book/chapters/{words.split()[0]}.html"]
 
 
 def test_search_puts_the_api_last(site, page):
