@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import shutil
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -75,10 +76,8 @@ def _update(out: Path, files: dict[str, bytes]) -> list[str]:
     changed = []
     for name in sorted({*files, *written}):
         path = out / name
-        if path.exists() and _checksum(path.read_bytes()) not in (
-            written.get(name),
-            wanted.get(name),
-        ):
+        found = _checksum(path.read_bytes()) if path.exists() else None
+        if found not in (None, written.get(name), wanted.get(name)):
             changed.append(name)
         elif name in files:
             with replacing(path) as scratch:
@@ -93,7 +92,10 @@ def _update(out: Path, files: dict[str, bytes]) -> list[str]:
 
 
 def _checksum(contents: bytes) -> str:
-    return hashlib.sha256(contents.replace(b"\r\n", b"\n")).hexdigest()  # git may change line ends
+    """Of a notebook only the cells count, since Jupyter notes its kernel in one that it opens."""
+    with suppress(ValueError, KeyError, TypeError):
+        contents = json.dumps(json.loads(contents)["cells"], sort_keys=True).encode()
+    return hashlib.sha256(contents).hexdigest()
 
 
 def student_notebooks(offline: bool = False) -> dict[str, NotebookNode]:

@@ -74,6 +74,7 @@ class TestWritingAgain:
         edit(tmp_path / "edited.ipynb", b"x = 1", b"x =  1")
         edit(tmp_path / "kept.ipynb", b"x = 1", b"x = 2")
         edit(tmp_path / "untouched.ipynb", b"\n", b"\r\n")
+        edit(tmp_path / "untouched.ipynb", b'\n "metadata": {}', b'"metadata": {"kernel": "mine"}')
         assert not capsys.readouterr().err
         for new in ("new", "newer"):
             found = release(edited=new, lost=new, untouched=new)
