@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import asdict, astuple, replace
 from functools import partial
 
@@ -6,19 +8,29 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from sklearn import clone
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 
 from wsi_lib import Senses, Use, Uses, WsiError, load, make_method
 from wsi_lib.clustering.agglomerative import tree
 from wsi_lib.clustering.evidence import chances, divide, fast_divide, membership
+from wsi_lib.descriptions.projection import dense, sketch, unit_rows
 from wsi_lib.experiments import rules
 from wsi_lib.experiments.auto import is_right
 from wsi_lib.methods import auto
 from wsi_lib.methods.auto.calibration import calibrated_rule
 from wsi_lib.methods.auto.recipes import RECIPES, recipe_for
 from wsi_lib.methods.auto.views import Learnt, View
+from wsi_lib.methods.auto.vocabulary import substitutes_of
 from wsi_lib.methods.inventory import Inventory
 from wsi_lib.models.adapter import SenseEncoder
+from wsi_lib.models.encoder import load_encoder
+from wsi_lib.models.masked import candidate_table
+from wsi_lib.text import english_stop_words
 from wsi_lib.text.frequencies import zipf
 
 SAMPLE = load("sample")
@@ -219,3 +231,29 @@ def test_the_rules_are_the_ones_that_the_recorded_search_chose():
         recipe = RECIPES[row.method, row.english, False]
         ours = recipe.blend.centre, recipe.rule.base, recipe.rule.drop, recipe.rule.doubt
         assert ours == (row.centre, row.base, row.drop, row.doubt)
+
+
+def test_the_shipped_substitutes_are_those_that_the_rule_gives():
+    """After a change to the rule or to wordfreq, call `vocabulary.ship`."""
+    model = load_encoder(RECIPES["auto", True, False].labels.model)
+    shipped, made = substitutes_of(model, "en"), candidate_table(model, "en", True)
+    assert shipped is not made
+    assert all(np.array_equal(shipped[name], made[name]) for name in ("words", "pieces"))
+
+
+def test_a_default_run_is_spared_the_slow_imports(tmp_path, monkeypatch):
+    monkeypatch.setenv("WSI_CACHE", str(tmp_path))
+    code = "import sys, wsi_lib as w; w.induce(w.load('sample', words='bat')); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "torch" in loaded and not {"transformers", "sklearn", "sympy"} & set(loaded)
+
+
+def test_what_stands_in_for_scikit_learn_agrees_with_it():
+    assert english_stop_words.ENGLISH_STOP_WORDS == ENGLISH_STOP_WORDS
+    assert repr(clone(make_method("best", n_senses=3))) == "Auto(n_senses=3, recipe='best')"
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(60, 10)) @ rng.normal(size=(10, 90)) * (np.arange(60) > 0)[:, None]
+    for matrix in points, sparse.csr_matrix(points):
+        np.testing.assert_allclose(dense(unit_rows(matrix)), normalize(points))
+        small = sketch(matrix)  # of a rank under 16, so nothing is lost
+        np.testing.assert_allclose(small @ small.T, cosine_similarity(points), atol=1e-4)

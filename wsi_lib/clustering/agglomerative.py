@@ -10,9 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
-from sklearn.metrics.pairwise import cosine_distances
 
-__all__ = ["by_silhouette", "cosine_distances", "cut", "silhouette", "tree"]
+
+def cosine_distances(vectors: Any) -> NDArray[Any]:
+    """scikit-learn's, which is slow to import and which the default method does not need."""
+    from sklearn.metrics import pairwise
+
+    return pairwise.cosine_distances(vectors)
 
 
 def tree(distances: NDArray[Any]) -> NDArray[np.float64]:

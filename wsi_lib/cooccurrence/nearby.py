@@ -1,7 +1,6 @@
 """The content words that stand near each use."""
 
 from scipy import sparse
-from sklearn.feature_extraction import DictVectorizer
 
 from wsi_lib.text.lemmas import is_form
 from wsi_lib.text.stopwords import stop_words
@@ -13,6 +12,8 @@ _REACH = 300  # characters on each side of the target
 
 def context_words(uses: Uses) -> tuple[sparse.csr_matrix, list[str]]:
     """Which content words stand near each use, as (uses, words), and those words."""
+    from sklearn.feature_extraction import DictVectorizer
+
     bags = [
         dict.fromkeys(tokenise(_nearby(use.left, use.right) if use.span else use.text), 1.0)
         for use in uses

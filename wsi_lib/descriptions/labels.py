@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from wsi_lib.cooccurrence.nearby import context_words
 from wsi_lib.descriptions.collocates import Collocates
 from wsi_lib.descriptions.phrases import Phrases
+from wsi_lib.descriptions.projection import unit_rows
 from wsi_lib.senses import Senses
 from wsi_lib.text.tokens import tokenise
 from wsi_lib.uses import Use, Uses
@@ -124,7 +124,7 @@ def typical_uses(
     >>> typical_uses(np.array([[1, 0], [1, 1], [0, 1]]), np.array([0, 0, 0]), 1)[0][0]
     1
     """
-    unit = normalize(vectors) if vectors.shape[1] else vectors
+    unit = unit_rows(vectors)
     found = []
     for rows in _members(labels, n_senses):
         own = unit[rows]

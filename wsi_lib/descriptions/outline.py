@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.preprocessing import normalize
 
 from wsi_lib.clustering.agglomerative import tree
+from wsi_lib.descriptions.projection import unit_rows
 
 _MOST_SENSES = 100  # that are worth merging a step at a time
 _MOST_SPLITS = 8
@@ -34,7 +34,7 @@ def outline(vectors: Any, labels: NDArray[np.intp], n_senses: int) -> list[Branc
     branches = [Branch(None, 0, rows) for rows in senses]
     if vectors is None or not vectors.shape[1] or n_senses > _MOST_SENSES:
         return branches
-    unit = normalize(vectors)
+    unit = unit_rows(vectors)
     for step, (smaller, larger) in enumerate(_merges(unit, senses)):
         branches[smaller] = Branch(larger, -step, senses[smaller])
     splits = sorted((split for rows in senses for split in _splits(unit, rows)), reverse=True)

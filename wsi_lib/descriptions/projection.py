@@ -5,19 +5,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 _SAMPLE = 600  # the most uses that t-SNE lays out
 _FEWEST = 25  # with fewer, t-SNE invents groups, and principal components suffice
 
 
+def unit_rows(matrix: Any) -> Any:
+    """`matrix`, dense or sparse, with each row scaled to length 1. A row of zeros stays.
+
+    >>> unit_rows(np.array([[3, 4], [0, 0]])).tolist()
+    [[0.6, 0.8], [0.0, 0.0]]
+    """
+    if sparse.issparse(matrix):
+        lengths = np.sqrt(np.ravel(matrix.power(2).sum(axis=1)))
+        return sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ sparse.csr_array(matrix)
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), 1e-9)
+
+
 def sketch(vectors: Any, dimensions: int = 16) -> NDArray[np.float32]:
-    """The main directions of (uses, features), dense or sparse, which keep most of the cosines."""
-    unit = normalize(vectors) if vectors.shape[1] else vectors
-    if unit.shape[1] > dimensions:
-        unit = unit @ randomized_svd(unit, dimensions, n_iter=2, random_state=0)[2].T
-    return np.asarray(dense(unit), dtype=np.float32)
+    """The main directions of (uses, features), dense or sparse, which keep most of the cosines.
+
+    It is a randomised SVD: products with the matrix turn random directions towards the main ones.
+    """
+    unit = unit_rows(vectors).astype(np.float32)
+    if unit.shape[1] <= dimensions:
+        return dense(unit)
+    basis = np.random.default_rng(0).standard_normal((unit.shape[1], dimensions + 10), np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(unit.T @ (unit @ basis))[0]
+    reduced = unit @ basis
+    return reduced @ np.linalg.svd(reduced, full_matrices=False)[2][:dimensions].T
 
 
 def principal_plane(points: NDArray[Any]) -> NDArray[np.float64]:

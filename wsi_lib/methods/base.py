@@ -8,16 +8,16 @@ from typing import Annotated, Any, Self, get_type_hints
 import numpy as np
 from annotated_types import Ge
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
 
 from wsi_lib.descriptions.labels import describe
 from wsi_lib.errors import WsiError
+from wsi_lib.methods.estimator import Estimator
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses
 
 
 @dataclass(eq=False, repr=False)
-class Method(BaseEstimator):
+class Method(Estimator):
     """Induces the senses of one word. A subclass declares its settings and writes `_induce`.
 
     After `fit`: `senses_`, `labels_` (uses,) and `n_senses_`. Every method takes `n_senses`

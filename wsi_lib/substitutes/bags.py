@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.special import softmax
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wsi_lib.text.lemmas import is_form, lemmatise
 from wsi_lib.uses import Uses
@@ -57,6 +56,8 @@ def tfidf(bags: Sequence[Sequence[str]]) -> tuple[csr_matrix, list[str]]:
     >>> vocabulary, matrix.toarray().round(2).tolist()
     (['lender', 'shore', 'side'], [[0.0, 0.81, 0.58], [0.81, 0.0, 0.58]])
     """
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
     vectoriser = TfidfVectorizer(analyzer=list)
     return vectoriser.fit_transform(bags), vectoriser.get_feature_names_out().tolist()
 

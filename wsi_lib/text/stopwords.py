@@ -28,7 +28,7 @@ def stop_words(language: str) -> frozenset[str]:
     """
     if language == "en":
         # The package's English list has 1,300 entries, with topics such as computer and shell.
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+        from wsi_lib.text.english_stop_words import ENGLISH_STOP_WORDS
 
         words = ENGLISH_STOP_WORDS | {"did", "does", "doing", "having", "just", "n't", "shall"}
         contracted = {word + ending for word in words for ending in _ENDINGS}

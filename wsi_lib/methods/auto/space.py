@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from wsi_lib.cooccurrence.nearby import context_words
+from wsi_lib.descriptions.projection import unit_rows
 from wsi_lib.methods.auto.views import AnyView, Part
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Uses
@@ -101,7 +101,7 @@ class Frame:
         seen = found >= 0
         if part.kind == "words" and part.names:  # a word that stands near most uses says little
             counts = np.append(self.counts, 0)[found]
-            matrix = normalize(matrix.multiply(1 + np.log((1 + self.n_uses) / (1 + counts))))
+            matrix = unit_rows(matrix.multiply(1 + np.log((1 + self.n_uses) / (1 + counts))))
         matrix = sparse.csr_array(matrix)
         dense = np.zeros((matrix.shape[0], len(self.columns)), np.float32)
         dense[:, found[seen]] = matrix[:, seen].toarray()

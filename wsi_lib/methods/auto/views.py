@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.preprocessing import normalize
 
+from wsi_lib.descriptions.projection import unit_rows
+from wsi_lib.methods.auto.vocabulary import substitutes_of
 from wsi_lib.models.adapter import load_adapter
 from wsi_lib.models.cache import Arrays, cached_rows
 from wsi_lib.models.encoder import Encoder, load_encoder
 from wsi_lib.models.inputs import Input
-from wsi_lib.models.masked import LEXICON, candidate_table
+from wsi_lib.models.masked import LEXICON
 from wsi_lib.substitutes.bags import as_substitutes
 from wsi_lib.substitutes.contexts import around_target
 from wsi_lib.uses import Use, Uses
@@ -132,7 +133,7 @@ class View:
         found = cached_rows(key, [(use.text, use.span) for use in shown], compute)
         if self.substitutes:
             used, found["index"] = np.unique(found["index"], return_inverse=True)
-            found["words"] = candidate_table(encoder, uses.language, True)["words"][used]
+            found["words"] = substitutes_of(encoder, uses.language)["words"][used]
         return found
 
     def _shown(self, use: Use, uses: Uses, mask: str) -> Use:
@@ -161,11 +162,11 @@ class View:
     def _pool(self, given: Input, states: NDArray[np.float32]) -> Arrays:
         masked = len(states) - 1 - (len(given.pieces) if self.topic else 0)
         target = states[:masked].mean(axis=0)
-        found = {"state": _unit(_unit(target).mean(axis=0))}
+        found = {"state": unit_rows(unit_rows(target).mean(axis=0))}
         if self.substitutes:
             found["predictors"] = np.stack([target[-1], states[masked, -1]])
         if self.topic:
-            found["topic"] = _unit(states[masked + 1 :, -1].mean(axis=0))
+            found["topic"] = unit_rows(states[masked + 1 :, -1].mean(axis=0))
         return found
 
 
@@ -180,7 +181,7 @@ def substitute_vectors(reading: Arrays, uses: Uses) -> tuple[sparse.csr_array, l
     shares = softmax(reading["log_probs"].astype(np.float32) / TEMPERATURE, axis=1)
     rows = np.arange(len(columns)).repeat(columns.shape[1])
     matrix = sparse.csr_array((shares.ravel(), (rows, columns.ravel())), (len(uses), len(lemmas)))
-    return normalize(matrix[:, 1:].sqrt()), lemmas[1:].tolist()  # column 0 is the target itself
+    return unit_rows(matrix[:, 1:].sqrt()), lemmas[1:].tolist()  # column 0 is the target itself
 
 
 def pattern(language: str) -> str:
@@ -197,17 +198,12 @@ def joined(left: str, target: str, right: str) -> Use:
     return Use("", left + target + right, (len(left), len(left) + len(target)))
 
 
-def _unit(vectors: NDArray[Any]) -> NDArray[Any]:
-    """Unlike scikit-learn's `normalize` it checks nothing, which matters once for every use."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-
-
 def _top(encoder: Encoder, predictors: NDArray[np.float32], language: str) -> Arrays:
     """The best candidates, by the mean of the target's and the mask's log-probabilities.
 
     The output bias is left out, or frequent words would lead every list.
     """
-    pieces = candidate_table(encoder, language, True)["pieces"]
+    pieces = substitutes_of(encoder, language)["pieces"]
     log_probs = encoder.log_probs(predictors.reshape(2 * len(predictors), -1), pieces, bias=False)
     best = log_probs.unflatten(0, (-1, 2)).mean(dim=1).topk(min(TOP_K, len(pieces)))
     return {
