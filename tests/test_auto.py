@@ -65,6 +65,16 @@ def test_clear_senses_are_found_and_labelled_with_real_words():
     assert [senses.labels[examples[0]] for examples in senses.examples] == [0, 1, 2]
 
 
+def test_words_that_are_fitted_together_get_what_they_get_alone():
+    words = [SAMPLE["bat"], SAMPLE["spring"], SAMPLE["bicycle"]]
+    methods = [make_method("auto") for _ in words]
+    auto.fit_together(methods, words)
+    for method, uses in zip(methods, words, strict=True):
+        together, alone = method.senses_, fitted(uses.word).senses_
+        assert (together.terms, together.examples) == (alone.terms, alone.examples)
+        assert np.array_equal(method.labels_, alone.labels)
+
+
 def test_order_and_repeats_change_nothing():
     uses, first = SAMPLE["draw"], fitted("draw").senses_
     order = [*np.random.default_rng(0).permutation(len(uses)), 0, 0, 0]

@@ -20,6 +20,7 @@ from wsi_lib.cli.options import (
     tell,
 )
 from wsi_lib.cli.outputs import Breaks, Keep
+from wsi_lib.corpora import TOP, USES_A_GROUP, USES_A_WORD
 
 if TYPE_CHECKING:
     from wsi_lib.corpora.findings import Findings
@@ -34,8 +35,10 @@ def survey(
     out: Annotated[
         list[Path] | None, Option("--out", "-o", metavar="FILE", help=f"{_KINDS}. Repeatable.")
     ] = None,
-    top: Annotated[int, Option(min=1, metavar="N", help="How many words.")] = 500,
-    max_uses: Annotated[int, Option(min=1, metavar="N", help="The most uses of a word.")] = 200,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many words.")] = TOP,
+    max_uses: Annotated[
+        int, Option(min=1, metavar="N", help="The most uses of a word.")
+    ] = USES_A_WORD,
     granularity: Granularity = None,
     model: Adapter = None,
     language: Language = None,
@@ -73,7 +76,7 @@ def change(
     ] = None,
     max_uses: Annotated[
         int, Option(min=1, metavar="N", help="From a corpus, the most uses in each group.")
-    ] = 50,
+    ] = USES_A_GROUP,
     granularity: Granularity = None,
     model: Adapter = None,
     language: Language = None,

@@ -1,7 +1,9 @@
 """What a survey or a study of change gives back, and the files that it can be written to."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +13,7 @@ from wsi_lib.corpora.reading import Given, learnt_view, read_words
 from wsi_lib.datasets.groups import grouping
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.writers.spreadsheets import write_table
-from wsi_lib.methods.auto import Auto
+from wsi_lib.methods.auto import Auto, fit_together
 from wsi_lib.methods.run import sketched
 from wsi_lib.methods.workers import Workers
 from wsi_lib.report.writing import TABLES, check_outputs, write
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURES = (".svg", ".pdf", ".png")
+_GROUP = 4000  # uses, roughly, of the words that are labelled in one batch
 
 #: A word's row of the table, from its uses and the method that was fitted to them.
 Measure = Callable[[Uses, Auto], dict[str, Any]]
@@ -85,18 +88,34 @@ def check_findings(
 def study(
     dataset: Dataset, method: Auto, measure: Measure, scheduler: str | None
 ) -> tuple[dict[str, Senses], pd.DataFrame]:
-    """Each word's senses and its row. Only one word's whole vectors are in memory at a time."""
+    """Each word's senses and its row. Only a few words' whole vectors are in memory at a time."""
     views = {learnt_view(uses, method.model) for uses in dataset}
     if len(views) > 1:
         raise WsiError(f"{dataset.name} mixes English with another language. Study them apart.")
     with Workers(scheduler, needs_model=True) as workers:
         words = read_words(dataset.words, views.pop(), workers)
-        found = list(workers.map(_study_word, (method, measure), words, "Words", len(dataset)))
+        groups = _grouped([len(uses) for uses in dataset])
+        batches = (list(islice(words, size)) for size in groups)
+        done = workers.map(_study_words, (method, measure), batches, "Groups of words", len(groups))
+        found = list(chain.from_iterable(done))
     table = pd.DataFrame([{"word": senses.word, **row} for senses, row in found])
     return {senses.word: senses for senses, _ in found}, table
 
 
-def _study_word(shared: tuple[Auto, Measure], given: Given) -> tuple[Senses, dict[str, Any]]:
+def _grouped(sizes: Sequence[int]) -> list[int]:
+    """How many words each group has, given their numbers of uses.
+
+    >>> _grouped([5000, 200, 200, 3000, 10])
+    [1, 3, 1]
+    """
+    return list(Counter(start // _GROUP for start in accumulate(sizes[:-1], initial=0)).values())
+
+
+def _study_words(
+    shared: tuple[Auto, Measure], words: Sequence[Given]
+) -> list[tuple[Senses, dict[str, Any]]]:
     method, measure = shared
-    fitted = replace(method, recipe=given.recipe()).fit(given.uses)
-    return sketched(fitted.senses_), measure(given.uses, fitted)
+    methods = [replace(method, recipe=given.recipe()) for given in words]
+    fit_together(methods, [given.uses for given in words])
+    pairs = zip(words, methods, strict=True)
+    return [(sketched(fitted.senses_), measure(given.uses, fitted)) for given, fitted in pairs]

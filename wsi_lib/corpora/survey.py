@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from wsi_lib.corpora import TOP, USES_A_WORD
 from wsi_lib.corpora.findings import Findings, study
 from wsi_lib.datasets import load
 from wsi_lib.formats.answers import labels
@@ -15,8 +16,8 @@ from wsi_lib.uses import Dataset, Uses
 def survey(
     corpus: Any,
     *,
-    top: int = 500,
-    max_uses: int = 200,
+    top: int = TOP,
+    max_uses: int = USES_A_WORD,
     language: str | None = None,
     model: str | None = None,
     granularity: float = 0.0,

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wsi_lib.answers.saving import read_inventories
-from wsi_lib.corpora.reading import Given, by_sentence, learnt_view, read_block, read_words
+from wsi_lib.corpora.reading import by_sentence, learnt_view, read_block, read_words
 from wsi_lib.datasets import open_corpus
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.writers.tagged import Occurrence, write_tagged
-from wsi_lib.methods.auto import Auto
+from wsi_lib.methods.auto import Auto, Territory
 from wsi_lib.methods.auto.space import Frame, Vectors
 from wsi_lib.methods.auto.views import Learnt, Part
 from wsi_lib.methods.inventory import Inventory
@@ -25,17 +25,17 @@ from wsi_lib.uses import Use
 
 
 class _Known(NamedTuple):
-    """All that tagging needs of a saved word: its senses' `centres`, and how far they reach."""
+    """All that tagging needs of a saved word."""
 
     inventory: Inventory
     frame: Frame
-    centres: Vectors
-    limit: float
+    territory: Territory
 
-    def distances(self, vector: Vectors) -> Vectors:
-        """A use's mean distance to each sense, which is infinite if the sense has no examples."""
+    def nearest(self, vector: Vectors) -> tuple[float, str]:
+        """A use's `Territory.excess`, and the name of its nearest sense."""
         placed = self.frame.apply(Part("sense", 1.0, vector[None]), [""])[0]
-        return np.where(self.centres.any(axis=1), 1 - self.centres @ placed, np.inf)
+        distances = self.territory.distances(placed)
+        return float(self.territory.excess(distances)), self.inventory.names[distances.argmin()]
 
 
 def tag(
@@ -54,11 +54,14 @@ def tag(
     if len({(it.language, it.model) for it in saved}) != 1:
         raise WsiError("Tagging needs the senses of some single words, all in one language.")
     model = saved[0].model if saved[0].model and adapter_folder(saved[0].model) else None
-    words = [inventory.known()[0] for inventory in saved]
+    words, labels = zip(*(inventory.known() for inventory in saved), strict=True)
     view = learnt_view(words[0], model)
     by_lemma = defaultdict(list)
-    for inventory, given in zip(saved, read_words(words, view, Workers(None, True)), strict=True):
-        by_lemma[fold(inventory.lemma)].append(_known(inventory, given))
+    read = read_words(words, view, Workers(None, True))
+    for inventory, given, own in zip(saved, read, labels, strict=True):
+        fitted = Auto(recipe=given.recipe()).adopt(given.uses, own, len(inventory.names))
+        known = _Known(inventory, fitted.space_.frames[0], fitted.territory())
+        by_lemma[fold(inventory.lemma)].append(known)
     batches = iter(track(count(), "Batches of sentences"))  # the corpus's length is unknown
 
     def tagger(occurrences: Sequence[Occurrence]) -> list[str | None]:
@@ -66,11 +69,6 @@ def tag(
         return _senses_of(occurrences, by_lemma, view)
 
     return write_tagged(files, saved[0].language, tagger, Path(out).expanduser())
-
-
-def _known(inventory: Inventory, given: Given) -> _Known:
-    fitted = Auto(recipe=given.recipe()).adopt(*inventory.known(), len(inventory.names))
-    return _Known(inventory, fitted.space_.frames[0], fitted.centres_, fitted.limit_)
 
 
 def _senses_of(
@@ -91,9 +89,8 @@ def _senses_of(
 
 def _nearest(vector: Vectors, candidates: Sequence[_Known]) -> str:
     """Where the corpus cannot tell bank.n from bank.v, the name says which was nearer."""
-    measured = [(known, known.distances(vector)) for known in candidates]
-    known, distances = min(measured, key=lambda pair: pair[1].min() - pair[0].limit)
-    if distances.min() > known.limit:
+    measured = [(*known.nearest(vector), known) for known in candidates]
+    excess, name, known = min(measured, key=lambda found: found[0])
+    if excess > 0:
         return "none"
-    name = known.inventory.names[distances.argmin()]
     return f"{known.inventory.word}:{name}" if candidates[1:] else name

@@ -6,7 +6,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from typing import Any, Self, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from wsi_lib.errors import WsiError
 from wsi_lib.progress import track
@@ -28,15 +31,19 @@ class Workers:
     def __init__(self, scheduler: str | None, needs_model: bool) -> None:
         self.scheduler, self.needs_model = scheduler, needs_model
         self.client: Any = None
+        self._undo = ExitStack()
 
     def __enter__(self) -> Self:
         if self.scheduler:
-            self.client = _connect(self.scheduler)
+            self.client = self._undo.enter_context(closing(_connect(self.scheduler)))
+        elif self.needs_model:
+            # After each product NumPy's idle threads spin, on the cores that PyTorch wants next.
+            own_blas = ThreadpoolController().select(prefix="libscipy_openblas")
+            self._undo.enter_context(own_blas.limit(limits=1))
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.client:
-            self.client.close()
+        self._undo.close()
 
     def map(
         self,

@@ -1,11 +1,12 @@
 """The default method: a learnt distance between uses, and a tree cut where the evidence ends.
 
 It is this project's own, and is not in either paper. `views` reads a use, `space` makes one vector
-of what was read, and `recipes` holds the settings.
+of what was read, `terms` makes the labels, and `recipes` holds the settings.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from annotated_types import Interval
@@ -14,13 +15,12 @@ from numpy.typing import NDArray
 from wsi_lib.clustering.agglomerative import cut, tree
 from wsi_lib.clustering.evidence import Floats, chances, membership
 from wsi_lib.clustering.joining import fair_sample, mean_vectors
-from wsi_lib.descriptions.labels import characteristic_terms, typical_uses
+from wsi_lib.descriptions.labels import describe, typical_uses
 from wsi_lib.methods.auto.recipes import Recipe, recipe_for
 from wsi_lib.methods.auto.space import Space, Vectors
-from wsi_lib.methods.auto.views import substitute_vectors
+from wsi_lib.methods.auto.terms import Typical, sense_terms
 from wsi_lib.methods.base import Method
 from wsi_lib.senses import Senses
-from wsi_lib.text.frequencies import commonest
 from wsi_lib.uses import Dataset, Use, Uses
 
 #: The most uses in one tree, whose cost is quadratic. The rest join the nearest sense.
@@ -29,7 +29,22 @@ TYPICAL = 4  # uses of each sense whose substitutes make its label
 
 _BLOCK = 2000  # uses whose model outputs are in memory at once
 _FARTHEST = 2.0  # the distance between opposite unit vectors
-_DULL = 40  # a language's commonest words, which make no label
+
+
+class Territory(NamedTuple):
+    """All that it takes to place a new vector: the senses' `centres` and `sizes`, and a `limit`."""
+
+    centres: Vectors
+    sizes: NDArray[np.intp]
+    limit: float
+
+    def distances(self, vectors: Vectors) -> Floats:
+        """Each vector's mean distance to the uses of each sense."""
+        return np.where(self.sizes, 1 - vectors @ self.centres.T, _FARTHEST)
+
+    def excess(self, distances: Floats) -> Floats:
+        """How far beyond the limit each one's nearest sense is. Above 0, it has no sense."""
+        return distances.min(axis=-1) - self.limit
 
 
 @dataclass(eq=False, repr=False)
@@ -66,6 +81,10 @@ class Auto(Method):
         self._settle(labels[sample], n_senses)
         return self
 
+    def territory(self) -> Territory:
+        """The fitted senses without their uses, which is small enough to keep for many words."""
+        return Territory(self.centres_, self._sizes, self.limit_)
+
     def place(self, uses: Uses, must_fit: bool = False) -> Senses:
         """`uses` among the fitted senses, with their vectors and confidence.
 
@@ -73,26 +92,28 @@ class Auto(Method):
         """
         sampled = {_key(use): row for row, use in enumerate(self.sample_)}
         rows = np.array([sampled.get(_key(use), -1) for use in uses])
-        new = rows < 0
+        new, territory = rows < 0, self.territory()
         vectors, to_senses = self.space_.vectors[rows], self._own_distances[rows]
         for start in range(0, new.sum(), _BLOCK):
             block = np.flatnonzero(new)[start : start + _BLOCK]
             vectors[block] = self.space_.embed(uses.take(block))
-            to_senses[block] = np.where(
-                self._sizes, 1 - vectors[block] @ self.centres_.T, _FARTHEST
-            )
+            to_senses[block] = territory.distances(vectors[block])
         nearest = np.where(new, to_senses.argmin(axis=1), self._labels[rows])
         scale, shares = self.recipe_.rule.scale, self._sizes / self._sizes.sum()
         weights = membership(to_senses, nearest, scale)
         confidence = chances(to_senses, shares, self.limit_, scale)[np.arange(len(uses)), nearest]
         if not must_fit:
-            too_far = new & (to_senses.min(axis=1) > self.limit_)
+            too_far = new & (territory.excess(to_senses) > 0)
             weights[too_far], confidence[too_far] = 0, 0
         names = tuple(str(number) for number in range(1, len(shares) + 1))
         senses = Senses(uses.word, uses.ids, weights, names, confidence)
         return replace(senses, vectors=vectors, nearest=nearest)
 
     def _induce(self, uses: Uses) -> Senses:
+        senses = self._divide(uses)
+        return replace(senses, terms=sense_terms([self._typical()])[0])
+
+    def _divide(self, uses: Uses) -> Senses:
         sample = self._represent(uses)
         self.merges_, rule = tree(self.distances_), self.recipe_.rule
         if self.n_senses:
@@ -103,21 +124,12 @@ class Auto(Method):
         placed = self.place(uses, must_fit=True)
         senses = Senses.from_weights(uses.word, uses.ids, placed.weights)
         self._settle(senses.labels[sample], senses.n_senses)  # now numbered by size
-        senses = replace(senses, confidence=placed.confidence, vectors=placed.vectors)
-        return replace(senses, terms=self._terms())
+        return replace(senses, confidence=placed.confidence, vectors=placed.vectors)
 
-    def _terms(self) -> tuple[tuple[str, ...], ...]:
-        """Labels from typical uses' substitutes. Failing that, `describe` takes nearby words."""
-        if self.recipe_.labels is None:
-            return ()
+    def _typical(self) -> Typical:
         by_sense = typical_uses(self.space_.vectors, self._labels, len(self._sizes))
         rows = [row for typical in by_sense for row in typical[:TYPICAL]]
-        shown = self.sample_.take(rows)
-        matrix, words = substitute_vectors(self.recipe_.labels.read(shown), shown)
-        dull = set(commonest(shown.language, _DULL))
-        kept = [i for i, word in enumerate(words) if len(word) > 2 and word not in dull]
-        shares = matrix.power(2)[:, kept]
-        return characteristic_terms(shares, [words[i] for i in kept], self._labels[rows])
+        return Typical(self.recipe_.labels, self.sample_.take(rows), self._labels[rows])
 
     def _recipe(self, uses: Uses) -> Recipe:
         if isinstance(self.recipe, Recipe):
@@ -150,6 +162,15 @@ class Auto(Method):
         mean = self.distances_ @ members / np.maximum(others, 1)
         alone = np.where(members, self.height_, _FARTHEST)
         self._own_distances: Floats = np.where(others > 0, mean, alone)
+
+
+def fit_together(methods: Sequence[Auto], words: Sequence[Uses]) -> None:
+    """`fit` each method to its word. One batch of the model makes all the labels."""
+    found = [method._divide(uses) for method, uses in zip(methods, words, strict=True)]
+    terms = sense_terms([method._typical() for method in methods])
+    for method, uses, senses, own in zip(methods, words, found, terms, strict=True):
+        method.senses_ = describe(uses, replace(senses, terms=own))
+        method.labels_, method.n_senses_ = senses.labels, senses.n_senses
 
 
 def _key(use: Use) -> tuple[str, tuple[int, int] | None]:

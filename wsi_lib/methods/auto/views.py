@@ -6,8 +6,9 @@
 - `topic`: the mean state of the whole passage, from a sentence encoder.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -115,26 +116,33 @@ class View:
         `state` and `topic` are (uses, dim). Substitutes come as `index` into `words`, with
         `log_probs`, both (uses, `TOP_K`).
         """
-        encoder = load_encoder(self.model)
+        return self.read_together([uses])[0]
+
+    def read_together(self, words: Sequence[Uses]) -> list[Arrays]:
+        """`read` for several words of one language, whose uses then share batches."""
+        encoder, language = load_encoder(self.model), words[0].language
         mask = self.mask if self.substitutes else "none"
         mask = "inline" if mask == "twin" and not encoder.takes_twins else mask
         layers = range(-min(self.layers, encoder.depth), 0)
 
         def compute(shown: list[tuple[str, tuple[int, int] | None]]) -> Arrays:
-            inputs = [self._input(encoder, Use("", *one), mask, uses.language) for one in shown]
+            inputs = [self._input(encoder, Use("", *one), mask, language) for one in shown]
             rows = list(map(self._pool, inputs, encoder.read(inputs, layers)))
             found = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
-            top = _top(encoder, found.pop("predictors"), uses.language) if self.substitutes else {}
+            top = _top(encoder, found.pop("predictors"), language) if self.substitutes else {}
             return {name: array.astype(np.float16) for name, array in found.items()} | top
 
         how = self.window, self.layers, mask, bool(self.topic), bool(self.substitutes)
-        key = ["view", encoder.signature, uses.language, uses.lemma, how, TOP_K, LEXICON]
-        shown = [self._shown(use, uses, mask) for use in uses]
+        lemmas = " ".join(uses.lemma for uses in words)
+        key = ["view", encoder.signature, language, lemmas, how, TOP_K, LEXICON]
+        shown = [self._shown(use, uses, mask) for uses in words for use in uses]
         found = cached_rows(key, [(use.text, use.span) for use in shown], compute)
-        if self.substitutes:
-            used, found["index"] = np.unique(found["index"], return_inverse=True)
-            found["words"] = substitutes_of(encoder, uses.language)["words"][used]
-        return found
+        ends = pairwise(accumulate(map(len, words), initial=0))
+        readings = [{name: rows[start:end] for name, rows in found.items()} for start, end in ends]
+        for reading in readings if self.substitutes else ():
+            used, reading["index"] = np.unique(reading["index"], return_inverse=True)
+            reading["words"] = substitutes_of(encoder, language)["words"][used]
+        return readings
 
     def _shown(self, use: Use, uses: Uses, mask: str) -> Use:
         if not (self.state or self.substitutes):
