@@ -19,7 +19,7 @@ def sense_map(senses: Senses, axes: Axes | None = None) -> Axes:
         axes.scatter(x[own], y[own], c=plots.colour(k), marker=plots.MARKERS[k], label=label)
     if (rest := (labels < 0) | (labels >= shown)).any():
         axes.scatter(x[rest], y[rest], c=plots.GREY, marker=".", label="other uses")
-    axes.set(xticks=[], yticks=[], xlabel="only nearness has meaning: the axes have no units")
+    axes.set(xticks=[], yticks=[], xlabel="only nearness has meaning")
     axes.set_aspect("equal", adjustable="datalim")
     axes.legend(title="sense", loc="upper left", bbox_to_anchor=(1, 1), alignment="left")
     return axes
