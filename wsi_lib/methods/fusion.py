@@ -1,7 +1,7 @@
 """Clustering lexical substitutes: the seven methods of Arefyev, Sheludko and Panchenko (2019).
 
 The paper reads each side of a use with ELMo (`model="elmo"`). The default here is a masked
-model that is shown one side at a time.
+model that is shown one side at a time. `joint`, which is not in the paper, shows it both.
 """
 
 from dataclasses import dataclass, replace
@@ -22,7 +22,13 @@ from wsi_lib.methods.base import Method
 from wsi_lib.models.one_sided import load_one_sided
 from wsi_lib.senses import Senses
 from wsi_lib.substitutes import languages
-from wsi_lib.substitutes.bags import as_substitutes, draw_representatives, soft_labels, tfidf
+from wsi_lib.substitutes.bags import (
+    as_substitutes,
+    draw_representatives,
+    soft_labels,
+    tfidf,
+    without_rare,
+)
 from wsi_lib.substitutes.contexts import around_target
 from wsi_lib.substitutes.generator import Generator
 from wsi_lib.uses import Dataset, Uses
@@ -37,19 +43,21 @@ FUSED = ("avg", "bcomb-lms", "bcomb-3")
 class Fusion(Method):
     """Describes each use by the words that could replace it, and clusters the descriptions.
 
-    `fusion` is `union` (a list for each side), `avg`, `bcomb-lms` or `bcomb-3`. With `pattern`,
-    each side also sees the target and a conjunction. A use's bag is its `top_k` substitutes or,
-    if `n_representatives` is not 0, that many bags of `n_draws` from each list, which give graded
-    senses. `zipf_k` and `zipf_s` shape the prior, and `temperature` (None: the model's own) the
-    similarity to the target. With `same_pos`, an English word whose part of speech is given has
-    only substitutes that can share it. `window` is the number of tokens read on each side.
-    `model` is a name or a `OneSidedModel`. Without `n_senses`, the silhouette chooses from 2 to 9.
+    `fusion` is `union` (a list for each side), `avg`, `bcomb-lms`, `bcomb-3` or `joint`. With
+    `pattern`, the model also sees the target and a conjunction. Without `bias`, it does not favour
+    common words. A use's bag is its `top_k` substitutes or, if `n_representatives` is not 0, that
+    many bags of `n_draws` from each list, which give graded senses. A substitute counts if it is
+    in `min_bags` bags (None: 1 in English, else up to 3). `zipf_k` and `zipf_s` shape the prior,
+    and `temperature` (None: the model's own) the similarity to the target. With `same_pos`, the
+    substitutes share the word's part of speech, where it is known. `window` is the number of tokens
+    read on each side. `model` is a name or a `OneSidedModel`. Without `n_senses`, the silhouette
+    chooses from 2 to 9. With `show_target`, `joint` reads the use once more, unmasked.
 
     After `fit`: `bags_` (for each use, its bags), `vocabulary_` (the columns of
     `senses_.vectors`), `silhouettes_` and `model_`. `cut` gives any other number of senses.
     """
 
-    fusion: Literal["union", "avg", "bcomb-lms", "bcomb-3"] = "bcomb-3"
+    fusion: Literal["union", "avg", "bcomb-lms", "bcomb-3", "joint"] = "bcomb-3"
     pattern: bool = False
     top_k: Annotated[int, Ge(1)] = 200
     n_representatives: Annotated[int, Ge(0)] = 0
@@ -57,6 +65,9 @@ class Fusion(Method):
     zipf_k: Annotated[float, Ge(0)] = 4
     zipf_s: Annotated[float, Ge(0)] = 1.3
     temperature: Annotated[float, Gt(0)] | None = None
+    bias: bool = True
+    show_target: bool = False
+    min_bags: Annotated[int, Ge(1)] | None = None
     lemmatise: bool = True
     same_pos: bool = True
     window: Annotated[int, Ge(1)] = 20
@@ -73,9 +84,10 @@ class Fusion(Method):
         model = self.model or languages.default_model(uses.language)
         model = load_one_sided(model, uses.language) if isinstance(model, str) else model
         conjunction = languages.conjunction(uses.language) if self.pattern else ""
-        pos = uses.pos if self.same_pos and uses.language == "en" else ""
-        numbers = self.window, self.zipf_k, self.zipf_s, self.temperature or model.temperature
-        return Generator(model, uses.lemma, pos, conjunction, *numbers)
+        pos = languages.part_of_speech(uses) if self.same_pos else ""
+        reading = conjunction, self.window, self.bias, self.show_target
+        numbers = self.zipf_k, self.zipf_s, self.temperature or model.temperature
+        return Generator(model, uses.lemma, uses.language, pos, *reading, *numbers)
 
     def distributions(self, uses: Uses, index: int = 0) -> pd.DataFrame:
         """Log-probabilities for one use: a row for each candidate word, most frequent first.
@@ -105,7 +117,7 @@ class Fusion(Method):
                 sizes = self.n_representatives, self.n_draws
                 bags = draw_representatives(words, log_probs, *sizes, rng)
             else:
-                bags = [list(dict.fromkeys(words.flat))]
+                bags = [list(words.flat)]
             found.append([[word for word in bag if word] or [uses.lemma] for bag in bags])
         return found
 
@@ -114,7 +126,9 @@ class Fusion(Method):
         self.bags_ = self.bags(uses)
         self.silhouettes_: dict[int, float] = {}
         self._uses, self._texts = uses, [around_target(use, uses) for use in uses]
-        self._bag_vectors, self.vocabulary_ = tfidf(list(chain.from_iterable(self.bags_)))
+        bags = list(chain.from_iterable(self.bags_))
+        fewest = self.min_bags or languages.min_bags(uses.language, len(bags))
+        self._bag_vectors, self.vocabulary_ = tfidf(without_rare(bags, fewest))
         each = len(self.bags_[0])
         owners = np.arange(len(uses)).repeat(each)
         self._vectors = normalize(mean_vectors(self._bag_vectors, owners))

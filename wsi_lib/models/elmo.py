@@ -94,10 +94,12 @@ class Elmo:
         sequences = [elmo_tokens(context)[near] for context in contexts]
         return self.network.read(sequences, direction).cpu().numpy()
 
-    def log_probs(self, states: NDArray[np.float32], direction: Direction) -> Tensor:
+    def log_probs(
+        self, states: NDArray[np.float32], direction: Direction, bias: bool = True
+    ) -> Tensor:
         """The softmax over the candidates. It is the same for both directions."""
         embeddings, biases = self._head
-        return (embeddings.new_tensor(states) @ embeddings.T + biases).log_softmax(dim=-1)
+        return (embeddings.new_tensor(states) @ embeddings.T + bias * biases).log_softmax(dim=-1)
 
     @cached_property
     def _head(self) -> list[Tensor]:

@@ -11,12 +11,13 @@ import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wsi_lib.errors import WsiError
+from wsi_lib.models import lemma_layer
 from wsi_lib.models.cache import Arrays, cached
 from wsi_lib.models.device import device
 from wsi_lib.models.encoder import load_encoder
@@ -111,8 +112,8 @@ def _first_pieces(vocabulary: Pieces, words: Sequence[str]) -> list[int]:
 class MaskedModel:
     """A `OneSidedModel` made from any Hugging Face masked model.
 
-    The hidden side is `masks` more masks and then `filler`. `calibrate` and `stems` switch on
-    `calibrated` and the stems of `candidates`. The experiments vary all four.
+    The hidden side is `masks` more masks and then `filler`. `calibrate` switches on `calibrated`,
+    and `lemmas` the `lemma_layer`. The experiments vary all four. It can also read both sides.
     """
 
     #: The embeddings have unit length, so this suits any model. Chosen on TWSI.
@@ -125,10 +126,10 @@ class MaskedModel:
         masks: int = 1,
         filler: str = "...",
         calibrate: bool = True,
-        stems: bool = False,
+        lemmas: bool = False,
     ) -> None:
         self.encoder, self.language = load_encoder(name), language
-        self.masks, self.filler, self.calibrate, self.stems = masks, filler, calibrate, stems
+        self.masks, self.filler, self.calibrate, self.lemmas = masks, filler, calibrate, lemmas
 
     @cached_property
     def signature(self) -> object:
@@ -139,7 +140,7 @@ class MaskedModel:
     @cached_property
     def words(self) -> list[str]:
         """The candidate substitutes, most frequent first."""
-        return self._candidates["words"].tolist()
+        return self._layer["words"].tolist()
 
     @cached_property
     def embeddings(self) -> Tensor:
@@ -149,7 +150,7 @@ class MaskedModel:
     def embed(self, target: str) -> Tensor:
         """The same for the mean of the target's pieces."""
         pieces = self.encoder.pieces(f" {target}") or [self.encoder.mask]
-        return self._direction(self._output_layer(pieces)[0].mean(dim=0))
+        return self._direction(self._tensor(self._rows(pieces)["weights"]).mean(dim=0))
 
     def inputs(self, context: str, direction: Direction, window: int) -> tuple[list[int], int]:
         """`one_sided_input` for the `window` pieces of `context` next to the gap."""
@@ -164,19 +165,35 @@ class MaskedModel:
         self, contexts: Sequence[str], direction: Direction, window: int
     ) -> NDArray[np.float32]:
         """What the model's output layer is given at the gap beside each context."""
-        inputs = [self.inputs(context, direction, window) for context in contexts]
+        return self._read([self.inputs(context, direction, window) for context in contexts])
+
+    def joint_states(
+        self, parts: Sequence[tuple[str, str, str]], window: int, hide: bool = True
+    ) -> NDArray[np.float32]:
+        """The same at the target of each (left, target, right), with both sides in view."""
+        inputs, vocabulary = [], self.encoder
+        for before, word, after in parts:
+            use = Use("", before + word + after, (len(before), len(before + word)))
+            left, target, right = vocabulary.window(use, window)
+            gap = [vocabulary.mask] if hide or not target else target
+            inputs.append(([vocabulary.start, *left, *gap, *right, vocabulary.end], len(left) + 1))
+        return self._read(inputs)
+
+    def log_probs(
+        self, states: NDArray[np.float32], direction: Direction | Literal["both"], bias: bool = True
+    ) -> Tensor:
+        """log P(word | context) over the candidates. The `bias` is each word's own frequency."""
+        in_context = self._predict(states)
+        if not self.calibrate:
+            return in_context if bias else (in_context - self._output[1]).log_softmax(dim=-1)
+        log_frequency = self._tensor(self._layer["log_frequency"])
+        return calibrated(in_context, self._no_context[direction], bias * log_frequency)
+
+    def _read(self, inputs: Sequence[tuple[list[int], int]]) -> NDArray[np.float32]:
         sequences, gaps = [pieces for pieces, _ in inputs], [[gap] for _, gap in inputs]
         last = self._padded(self.encoder.states(sequences, gaps)[:, 0])
         features = self.encoder.network.head(inputs_embeds=last[None]).logits[0]
-        return features[: len(contexts)].cpu().numpy()
-
-    def log_probs(self, states: NDArray[np.float32], direction: Direction) -> Tensor:
-        """log P(word | context) over the candidates."""
-        in_context = self._predict(states)
-        if not self.calibrate:
-            return in_context
-        log_frequency = in_context.new_tensor(self._candidates["log_frequency"])
-        return calibrated(in_context, self._no_context[direction], log_frequency)
+        return features[: len(inputs)].cpu().numpy()
 
     def _predict(self, states: NDArray[np.float32]) -> Tensor:
         weights, biases = self._output
@@ -191,42 +208,52 @@ class MaskedModel:
         centred = embeddings - self._centre
         return centred / centred.norm(dim=-1, keepdim=True).clamp(min=1e-12)
 
-    def _output_layer(self, pieces: list[int]) -> tuple[Tensor, Tensor]:
-        """These pieces' output embeddings and biases, kept on disk to spare loading the network."""
+    def _tensor(self, array: NDArray[np.float32]) -> Tensor:
         import torch
+
+        place = "cpu" if device().type == "cpu" else self.encoder.network.device
+        return torch.from_numpy(array).to(place)
+
+    def _rows(self, pieces: list[int]) -> Arrays:
+        """These pieces' output `weights` and `biases`, kept on disk to spare loading the model."""
 
         def compute() -> Arrays:
             network = self.encoder.network
             if not network.has_head:
                 raise WsiError(f"{self.encoder.name} cannot predict words: choose a masked model.")
-            weights, bias = network.decoder.weight[pieces].cpu(), network.decoder.bias
-            biases = torch.zeros(len(pieces)) if bias is None else bias[pieces].cpu()
-            return {"weights": weights.numpy(), "biases": biases.numpy()}
+            weights, bias = network.decoder.weight[pieces].cpu().numpy(), network.decoder.bias
+            biases = np.zeros(len(pieces), np.float32) if bias is None else bias[pieces].cpu()
+            return {"weights": weights, "biases": np.asarray(biases)}
 
-        found = cached(["output layer", self.encoder.identity, pieces], compute)
-        place = "cpu" if device().type == "cpu" else self.encoder.network.decoder.weight.device
-        weights, biases = (torch.from_numpy(found[name]) for name in ("weights", "biases"))
-        return weights.to(place), biases.to(place)
+        return cached(["output layer", self.encoder.identity, pieces], compute)
+
+    @cached_property
+    def _layer(self) -> Arrays:
+        """The candidates' `words`, `log_frequency`, `weights` and `biases`."""
+        table = candidate_table(self.encoder, self.language, False)
+        forms = table | self._rows(table["pieces"].tolist())
+        if not self.lemmas:
+            return forms
+        key = [self.encoder.identity, self.language, table["words"].tolist(), LEXICON]
+        rule = inspect.getsource(lemma_layer)
+        return cached([*key, rule], lambda: lemma_layer.lemma_layer(forms, self.language))
 
     @cached_property
     def _output(self) -> tuple[Tensor, Tensor]:
-        return self._output_layer(self._candidates["pieces"].tolist())
+        return self._tensor(self._layer["weights"]), self._tensor(self._layer["biases"])
 
     @cached_property
     def _no_context(self) -> dict[str, Tensor]:
-        found = cached(self.signature, lambda: {d: self.states([""], d, 1) for d in DIRECTIONS})
-        return {direction: self._predict(states) for direction, states in found.items()}
+        stored = cached(self.signature, lambda: {d: self.states([""], d, 1) for d in DIRECTIONS})
+        found = {direction: self._predict(states) for direction, states in stored.items()}
+        return found | {"both": (found["forward"] + found["backward"]) / 2}
 
     @cached_property
     def _centre(self) -> Tensor:
         return self._output[0].mean(dim=0)
 
-    @cached_property
-    def _candidates(self) -> Arrays:
-        return candidate_table(self.encoder, self.language, self.stems)
-
 
 @cache
 def load_masked(name: str, language: str) -> MaskedModel:
     """The masked model `name` with its default presentation, made once in each process."""
-    return MaskedModel(name, language, stems=language != "en")
+    return MaskedModel(name, language, lemmas=language != "en")

@@ -51,8 +51,13 @@ class OneSidedModel(Protocol):
         to the gap are read. A row depends on its own context alone.
         """
 
-    def log_probs(self, states: NDArray[np.float32], direction: Direction) -> Tensor:
-        """log P(word | context) from `states`: (contexts, words), normalised over the words."""
+    def log_probs(
+        self, states: NDArray[np.float32], direction: Direction, bias: bool = True
+    ) -> Tensor:
+        """log P(word | context) from `states`: (contexts, words), normalised over the words.
+
+        The `bias` is the part of a word's score that no context changes. It favours common words.
+        """
 
 
 def is_elmo(name: str) -> bool:

@@ -1,5 +1,6 @@
 """From lists of substitutes to vectors that can be clustered, and from clusters back to uses."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -70,3 +71,15 @@ def soft_labels(labels: NDArray[np.intp]) -> NDArray[np.float64]:
     """
     clusters = np.arange(labels.max() + 1)
     return (labels[:, :, None] == clusters).mean(axis=1)
+
+
+def without_rare(bags: Sequence[Sequence[str]], fewest: int) -> list[list[str]]:
+    """The bags without the words that under `fewest` of them hold. No bag is left empty.
+
+    Such a word cannot make a group, and only sets its bag apart from all the others.
+
+    >>> without_rare([["shore", "brink"], ["shore"], ["lender"]], 2)
+    [['shore'], ['shore'], ['lender']]
+    """
+    holders = Counter(word for bag in bags for word in set(bag))
+    return [[word for word in bag if holders[word] >= fewest] or list(bag) for bag in bags]

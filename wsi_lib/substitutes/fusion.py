@@ -48,3 +48,8 @@ def target_similarity(embeddings: Tensor, target: Tensor, temperature: float) ->
 def bcomb_3(forward: Tensor, backward: Tensor, similarity: Tensor, prior: Tensor) -> Tensor:
     """Equation 5: three sources of evidence, so the prior is divided out twice."""
     return (forward + backward + similarity - 2 * prior).log_softmax(dim=-1)
+
+
+def joint(both: Tensor, similarity: Tensor, prior: Tensor) -> Tensor:
+    """Not in the paper: equation 5, with a model that reads `both` sides in place of equation 2."""
+    return (both + similarity - prior).log_softmax(dim=-1)

@@ -4,17 +4,19 @@ Only the model's states are cached. They are fused afresh in every run, so that 
 equation takes effect at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from wsi_lib.errors import WsiError
 from wsi_lib.models.cache import cached_rows
+from wsi_lib.models.masked import MaskedModel
 from wsi_lib.models.one_sided import OneSidedModel
 from wsi_lib.models.sides import DIRECTIONS, Direction
 from wsi_lib.substitutes import fusion
@@ -23,6 +25,8 @@ from wsi_lib.substitutes.languages import can_be
 
 #: A use as (left, target, right).
 Parts = tuple[str, str, str]
+States = NDArray[np.float32]
+T = TypeVar("T")
 
 _BLOCK = 256  # uses whose distributions over the whole vocabulary are in memory at once
 
@@ -31,14 +35,17 @@ _BLOCK = 256  # uses whose distributions over the whole vocabulary are in memory
 class Generator:
     """A model set up for one `lemma`. An empty `conjunction` means no pattern.
 
-    If `pos` is not empty, only English words of that part of speech are listed.
+    If `pos` is not empty, only words of the `language` with that part of speech are listed.
     """
 
     model: OneSidedModel
     lemma: str
+    language: str
     pos: str
     conjunction: str
     window: int
+    bias: bool
+    show_target: bool
     zipf_k: float
     zipf_s: float
     temperature: float
@@ -61,7 +68,20 @@ class Generator:
         states = list(map(self._states, contexts, DIRECTIONS))
         for start in range(0, len(parts), _BLOCK):
             block = (side[start : start + _BLOCK] for side in states)
-            yield list(map(self.model.log_probs, block, DIRECTIONS))
+            yield list(map(self.model.log_probs, block, DIRECTIONS, [self.bias] * 2))
+
+    def both(self, parts: Sequence[Parts]) -> Iterator[Tensor]:
+        """The same from one reading of both sides, which only a masked model can give."""
+        if not isinstance(model := self.model, MaskedModel):
+            raise WsiError("joint reads both sides at once, so it needs a masked model, not ELMo.")
+        if self.conjunction:
+            parts = [(f"{left}{t} {self.conjunction} ", t, right) for left, t, right in parts]
+        read = partial(model.joint_states, window=self.window)
+        states = self._cached("both", parts, read)
+        if self.show_target:  # the mean of two states gives the geometric mean of their predictions
+            states = (states + self._cached("shown", parts, partial(read, hide=False))) / 2
+        for start in range(0, len(parts), _BLOCK):
+            yield model.log_probs(states[start : start + _BLOCK], "both", self.bias)
 
     def fuse(self, name: str, forward: Tensor, backward: Tensor) -> list[Tensor]:
         """The distributions that a fusion lists from: one, or under `union` one for each side."""
@@ -78,25 +98,34 @@ class Generator:
 
         Both are (uses, lists, k), best first.
         """
-        allowed = _allowed(tuple(self.model.words), self.pos)
+        allowed = _allowed(tuple(self.model.words), self.pos, self.language)
         places, log_probs = [], []
-        for sides in self.sides(parts):
-            lists = torch.stack([fused[:, allowed] for fused in self.fuse(name, *sides)], dim=1)
+        for block in self._fused(parts, name):
+            lists = torch.stack([fused[:, allowed] for fused in block], dim=1)
             best = lists.topk(min(k, len(allowed)))
             places.append(allowed[best.indices.cpu().numpy()])
             log_probs.append(best.values.cpu().numpy())
         return np.concatenate(places), np.concatenate(log_probs)
 
-    def _states(self, contexts: Sequence[str], direction: Direction) -> NDArray[np.float32]:
-        def compute(new: list[str]) -> dict[str, NDArray[np.float32]]:
-            return {"states": self.model.states(new, direction, self.window)}
+    def _fused(self, parts: Sequence[Parts], name: str) -> Iterator[list[Tensor]]:
+        if name == "joint":
+            return ([fusion.joint(both, self.similarity, self.prior)] for both in self.both(parts))
+        return (self.fuse(name, *sides) for sides in self.sides(parts))
 
-        key = ["one-sided", self.model.signature, self.lemma, direction, int(self.window)]
-        return cached_rows(key, contexts, compute)["states"]
+    def _states(self, contexts: Sequence[str], direction: Direction) -> States:
+        return self._cached(
+            direction, contexts, lambda new: self.model.states(new, direction, self.window)
+        )
+
+    def _cached(
+        self, side: str, contexts: Sequence[T], read: Callable[[list[T]], States]
+    ) -> States:
+        key = ["one-sided", self.model.signature, self.lemma, side, int(self.window)]
+        return cached_rows(key, contexts, lambda new: {"states": read(new)})["states"]
 
 
 @cache
-def _allowed(words: tuple[str, ...], pos: str) -> NDArray[np.intp]:
+def _allowed(words: tuple[str, ...], pos: str, language: str) -> NDArray[np.intp]:
     """The places of the words that can have the part of speech; of all, if none can."""
-    fitting = np.flatnonzero([bool(pos) and can_be(word, pos) for word in words])
+    fitting = np.flatnonzero([bool(pos) and can_be(word, pos, language) for word in words])
     return fitting if len(fitting) else np.arange(len(words))

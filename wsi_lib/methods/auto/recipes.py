@@ -39,7 +39,7 @@ def _labels(model: str, english: bool) -> View:
     return replace(plain_view(model, english), state=0, substitutes=1, window=10, layers=1)
 
 
-_LARGE = "FacebookAI/xlm-roberta-large"
+_SMALLER = "FacebookAI/xlm-roberta-base"
 _SENTENCES = "sentence-transformers/all-mpnet-base-v2"
 _PARAPHRASES = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
@@ -48,7 +48,7 @@ _LEARNT = Rule(base=0.64, slope=0, doubt=0.2, scale=0.15, drop=0.06, fewest=3, g
 _OTHER_LANGUAGES = Recipe(
     Blend((Learnt(MULTILINGUAL),), centre=0.3),
     replace(_LEARNT, base=0.6),
-    _labels(_LARGE, english=False),
+    _labels(MULTILINGUAL_MODEL, english=False),
 )
 _SEARCH = Recipe(
     Blend((View(_SENTENCES, topic=0.4, window=32),), words=0.6, centre=0.5),
@@ -97,7 +97,7 @@ def recipe_for(uses: Uses, method: str = "auto", model: str | None = None) -> Re
     recipe = RECIPES.get((method, english, uses.headless))
     if recipe and (model is None or full_name(model) in _own_models(recipe)):
         return recipe
-    model = model or MULTILINGUAL_MODEL
+    model = model or _SMALLER
     if is_elmo(model):
         raise WsiError(f"{method} cannot use ELMo. Choose a substitute method, such as bcomb-3.")
     if adapter_folder(model):
