@@ -33,6 +33,7 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
     "collecting": ("collecting", "from_raw_text"),
     "timing": ("timing", "from_cold"),
     "fusion": ("fusion", "task_13"),
+    "joint": ("fusion", "both_sides"),
     "fusion-large": ("fusion", "larger_model"),
     "substitution": ("substitution", "table_4"),
     "sensitivity": ("sensitivity", "one_at_a_time"),

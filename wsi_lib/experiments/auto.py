@@ -16,7 +16,7 @@ from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
 from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view
 from wsi_lib.methods.run import induce
-from wsi_lib.methods.substitution import SUBSTITUTE_METHODS
+from wsi_lib.methods.substitution import LISTING, WITH_JOINT
 from wsi_lib.metrics import CONVENTIONS, Scores, score
 from wsi_lib.metrics.hard import contingency
 from wsi_lib.senses import Senses
@@ -47,10 +47,10 @@ def search_results() -> Iterator[Run]:
 
 
 def rivals() -> Iterator[Run]:
-    """The substitute methods with their defaults on the same test sets."""
+    """The substitute methods with their defaults on the same test sets; patterns on the first."""
     keep = ("avg", "ari")
     for data in (name for name in TEST_SETS if not name.endswith("public")):
-        for method in SUBSTITUTE_METHODS:
+        for method in WITH_JOINT if data == TEST_SETS[0] else ("original-no-pat", *LISTING[1:]):
             yield Run(data, method, tags={"senses": "silhouette"}, keep=keep)
         yield Run(data, "bcomb-3", {"n_senses": 7}, tags={"senses": 7}, keep=keep)
 

@@ -1,4 +1,4 @@
-"""Table 2 and Figure 1 of Arefyev et al."""
+"""Table 2 and Figure 1 of Arefyev et al., and the step beyond them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
@@ -6,6 +6,7 @@ from functools import partial
 
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.search import scores_by_senses
+from wsi_lib.experiments.substitution import against_people
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.base import Method
 from wsi_lib.methods.fusion import FUSED, Fusion
@@ -50,8 +51,16 @@ def task_13() -> Iterator[Run]:
             yield Run("semeval2013", name, settings, seed, settings, ["avg"], evaluate=every)
 
 
+def both_sides() -> Iterator[Run]:
+    """`joint`, with and without a sight of the target: its senses, and its substitutes."""
+    for shown in (False, True):
+        settings, seven = {"show_target": shown}, partial(cuts, numbers=[7, None])
+        yield Run("semeval2013", "joint", settings, 0, settings, ["avg", "ari"], evaluate=seven)
+        yield Run("lexsub2007", "joint", settings, 0, settings, evaluate=against_people)
+
+
 def larger_model() -> Iterator[Run]:
-    """The two products with BERT-large, and the settings that were chosen for BERT-base."""
+    """The three fusions with BERT-large, and the settings that were chosen for BERT-base."""
     settings = {"n_senses": 7, "model": "google-bert/bert-large-uncased"}
-    for name in FUSED[1:]:
+    for name in FUSED:
         yield Run("semeval2013", name, settings, keep=["avg", "ari"])

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from wsi_lib import datasets
-from wsi_lib.experiments.fusion import VARIANTS, cuts, presentations
+from wsi_lib.experiments.fusion import VARIANTS, cuts, over_cuts, presentations
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.search import Grid, trials
 from wsi_lib.methods.fusion import FUSED, Fusion
@@ -17,34 +17,40 @@ _AVG: Grid = {"n_senses": [*range(2, 9), None], "top_k": [100, 200]}
 #: What is tried for each method on a development set.
 GRIDS: dict[str, Grid] = {
     "avg": _AVG,
-    "bcomb-lms": {**_AVG, "zipf_s": [0.8, 1.3]},
-    "bcomb-3": {**_AVG, "zipf_s": [0.8, 1.3], "temperature": [0.05, 0.1]},
+    "bcomb-lms": {**_AVG, "zipf_s": [1.3, 1.65, 2]},
+    "bcomb-3": {**_AVG, "zipf_s": [1, 1.3, 1.5]},
 }
 
-_VOCABULARIES: dict[str, dict[str, Any]] = {
-    "whole words, uncalibrated": {"calibrate": False},
-    "whole words": {},
-    "whole words and stems": {"stems": True},
+_VOCABULARIES: dict[str, dict[str, Any]] = {"forms": {}, "lemmas": {"lemmas": True}}
+_UNDONE: dict[str, dict[str, Any]] = {
+    "any part of speech": {"same_pos": False},
+    "rare substitutes kept": {"min_bags": 1},
+}
+_FILLERS: dict[str, dict[str, Any]] = {
+    "base model": {"lemmas": True},
+    "base model, no second mask": {"lemmas": True, "masks": 0},
+    "base model, three masks alone": {"lemmas": True, "masks": 3, "filler": ""},
 }
 
 
 def figure_2() -> Iterator[Run]:
-    """Every variant with the English settings, with 2 to 8 clusters and by silhouette."""
+    """Every variant with its defaults on every second word, for 2 to 8 clusters and silhouette."""
     every = partial(cuts, numbers=_AVG["n_senses"])
     for data in SETS:
+        words = [uses.word for uses in datasets.load(f"{data}-dev").words[::2]]
         for name, pattern in VARIANTS:
             settings = {"pattern": pattern}
-            yield Run(f"{data}-dev", name, settings, tags=settings, keep=["ari"], evaluate=every)
+            yield Run(f"{data}-dev", name, settings, 0, settings, ["ari"], words, every)
 
 
 def table_3() -> Iterator[Run]:
     """The three fusions on each test set, with the settings that did best on its dev set."""
-    for pattern in (False, True):
-        for data in SETS:
-            for name in FUSED:
-                settings = {"pattern": pattern}
-                evaluate = partial(tuned, dev=f"{data}-dev", grid=GRIDS[name])
-                yield Run(f"{data}-test", name, settings, 0, settings, ["ari"], evaluate=evaluate)
+    for data in SETS:
+        for name in FUSED:
+            evaluate = partial(tuned, dev=f"{data}-dev", grid=GRIDS[name])
+            yield Run(f"{data}-test", name, keep=["ari"], evaluate=evaluate)
+    for data in ("bts-rnc-test-public", "active-dict-test"):
+        yield Run(data, "joint", tags={"variant": "silhouette"}, keep=["ari"])
 
 
 def tuned(test: Dataset, method: Fusion, dev: str, grid: Grid) -> Tagged:
@@ -58,8 +64,11 @@ def tuned(test: Dataset, method: Fusion, dev: str, grid: Grid) -> Tagged:
 
 
 def vocabularies() -> Iterator[Run]:
-    """What stems and calibration add to a vocabulary that holds few whole Russian words."""
-    evaluate = partial(presentations, ways=_VOCABULARIES)
-    for data in SETS:
-        for name in ("bcomb-lms", "bcomb-3"):
-            yield Run(f"{data}-dev", name, keep=["ari"], evaluate=evaluate)
+    """What each step for Russian adds to BComb-LMs. The base model is enough to try fillers."""
+    for data in (f"{name}-dev" for name in SETS):
+        run = partial(Run, data, "bcomb-lms", keep=["ari"])
+        yield run(evaluate=partial(presentations, ways=_VOCABULARIES))
+        for way, settings in _UNDONE.items():
+            yield run(settings, tags={"way": way}, evaluate=over_cuts)
+    fillers = partial(presentations, ways=_FILLERS)
+    yield run({"model": "FacebookAI/xlm-roberta-base"}, evaluate=fillers)

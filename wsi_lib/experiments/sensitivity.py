@@ -8,6 +8,7 @@ from typing import Any
 from wsi_lib import datasets
 from wsi_lib.experiments.fusion import over_cuts, presentations
 from wsi_lib.experiments.harness import Run
+from wsi_lib.experiments.substitution import against_people
 from wsi_lib.uses import Uses
 
 #: The values tried for each setting of BComb-3, with the others at their defaults.
@@ -16,10 +17,12 @@ VALUES: dict[str, list[Any]] = {
     "zipf_k": [4, 100, 10_000],
     "zipf_s": [0, 0.7, 1.3, 2, 3],
     "temperature": [0.01, 0.03, 0.1, 0.3, 1],
-    "window": [2, 6, 20],
+    "window": [2, 6, 20, 60],
+    "min_bags": [1, 3],
     "lemmatise": [False, True],
     "same_pos": [False, True],
 }
+_ON_SEMCOR = ("lemmatise", "same_pos", "min_bags")
 
 _HIDDEN_SIDES: dict[str, dict[str, Any]] = {
     "cut off": {"masks": 0, "filler": "", "calibrate": False},
@@ -29,7 +32,7 @@ _HIDDEN_SIDES: dict[str, dict[str, Any]] = {
 
 
 def one_at_a_time() -> Iterator[Run]:
-    """Each setting on TWSI. Those that bear on verbs also on SemCor, since TWSI has only nouns."""
+    """Each setting on TWSI, which has only nouns in short texts, and some on SemCor too."""
     twsi = _twsi_words()
     semcor = [uses.word for uses in datasets.load("semcor-dev") if _is_ambiguous(uses)]
     many = partial(over_cuts, numbers=(5, 7, 9))
@@ -37,8 +40,15 @@ def one_at_a_time() -> Iterator[Run]:
         for value in values:
             settings, tags = {setting: value}, {"setting": setting, "level": value}
             yield Run("twsi", "bcomb-3", settings, 0, tags, ["ari"], twsi, over_cuts)
-            if isinstance(value, bool):
+            if setting in _ON_SEMCOR or settings == {"window": 60}:
                 yield Run("semcor-dev", "bcomb-3", settings, 0, tags, ["avg"], semcor, many)
+            if setting == "temperature":
+                yield Run("lexsub2007-trial", "bcomb-3", settings, 0, tags, evaluate=against_people)
+    for bias in (False, True):
+        tags = {"setting": "bias", "level": bias}
+        for name in ("avg", "original-no-pat"):
+            yield Run("twsi", name, {"bias": bias}, 0, tags, ["ari"], twsi, over_cuts)
+            yield Run("semcor-dev", name, {"bias": bias}, 0, tags, ["avg"], semcor, many)
 
 
 def hidden_sides() -> Iterator[Run]:

@@ -11,9 +11,10 @@ from wsi_lib.text.lemmas import lemmatise
 from wsi_lib.text.targets import unmark
 from wsi_lib.uses import Use, Uses
 
-#: `original` and `original-no-pat` draw from the lists of the first two.
+#: The paper's methods. `original` and `original-no-pat` draw from the lists of the first two.
 LISTING = ("base", "base-no-pat", "avg", "bcomb-lms", "bcomb-3")
 SUBSTITUTE_METHODS = ("original", "original-no-pat", *LISTING)
+WITH_JOINT = (*SUBSTITUTE_METHODS, "joint")
 
 
 def marked_use(text: str, language: str | None = None) -> Uses:
@@ -48,8 +49,8 @@ def find_substitutes(
     True
     """
     names = [methods] if isinstance(methods, str) else list(methods or LISTING)
-    if unknown := [name for name in names if name not in SUBSTITUTE_METHODS]:
-        known = ", ".join(SUBSTITUTE_METHODS)
+    if unknown := [name for name in names if name not in WITH_JOINT]:
+        known = ", ".join(WITH_JOINT)
         raise WsiError(f"{unknown[0]!r} gives no substitutes. Choose from: {known}.")
     if top < 1:
         raise WsiError(f"top must be at least 1, not {top}.")
