@@ -54,6 +54,7 @@ window.offScreen = () => {
   return [...page, ...beyond.map((text) => excerpt("off the screen", text))];
 };
 
+// In the text, an expression that is longer than a line has to break somewhere.
 window.brokenWords = () => {
   const range = new Range();
   const isBroken = (text, word) => {
@@ -62,7 +63,7 @@ window.brokenWords = () => {
     return new Set([...range.getClientRects()].map((line) => line.top)).size > 1;
   };
   return texts()
-    .filter((text) => text.parentElement.closest("table, code, .sig"))
+    .filter((text) => text.parentElement.closest("table, .sig"))
     .flatMap((text) => [...text.data.matchAll(/\w{2,}/g)].filter((word) => isBroken(text, word)))
     .map((word) => `broken: ${word[0]}`);
 };

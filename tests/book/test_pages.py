@@ -75,12 +75,14 @@ def test_the_embedded_report_follows_the_readers_theme(site, page, chosen):
 
 
 def test_a_wide_table_keeps_its_row_names_in_view(site, page):
-    page.set_viewport_size({"width": 320, "height": 700})
+    page.set_viewport_size({"width": 375, "height": 700})
     visit(page, site, "chapters/sanity.html")
-    box = page.locator(".wsi-scrolls:has(tbody th):not(:has([rowspan]))").first
-    assert box.evaluate("(box) => (box.scrollLeft = 999, box.scrollLeft)") > 5
-    name = box.locator("tbody th").first
-    assert name.bounding_box()["x"] == pytest.approx(box.bounding_box()["x"], abs=2)
+    box = page.locator(".wsi-scrolls:has([rowspan])").first
+    box.wait_for()
+    names = box.locator("tbody th").all()
+    before = [name.bounding_box()["x"] for name in names]
+    assert box.evaluate("(box) => (box.scrollLeft = 999, box.scrollLeft)") > 20
+    assert [name.bounding_box()["x"] for name in names] == pytest.approx(before, abs=2)
 
 
 def test_a_solution_opens_from_anywhere_on_its_title(site, page):
