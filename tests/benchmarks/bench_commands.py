@@ -43,7 +43,7 @@ def main(folder):
     fifty = table(folder / "fifty.csv", 1, 50)
     induce(fifty)  # downloads the model if need be
     with empty_cache():
-        report("50 uses of one word, empty cache", induce(fifty), seconds=10)
+        report("50 uses of one word, empty cache", induce(fifty), seconds=3.5)
         report("the same with --senses 4", induce(fifty, "--senses", 4))
         report("the same as a report", induce(fifty, out="senses.html"))
         few, many = (table(folder / f"{n}.csv", n, 100) for n in (100, 1000))

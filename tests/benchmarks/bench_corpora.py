@@ -1,5 +1,6 @@
 """`wsi survey`, `change` and tagging on the sample's real sentences, and how a survey grows."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,18 @@ def corpus(path, share):
     return path
 
 
+def growth_with_the_corpus(folder):
+    """As many uses are drawn from both, so memory should stay level and only the reading grow."""
+    files, timings = sorted(Path(os.environ["WSI_DATA"], "sotu").rglob("*.txt")), []
+    for part in files[5::10], files:
+        with empty_cache():
+            options = "--top", 20, "--max-uses", 50, "--out", folder / "words.csv"
+            timings.append(command(*WSI, "survey", *part, *options))
+    tenth, whole = timings
+    work = f"1,000 uses drawn from sotu's {len(files)} files, against every tenth file"
+    report(work, whole, tenth, times=10, megabytes=round(1.2 * tenth.megabytes))
+
+
 def main(folder):
     small, large = corpus(folder / "small.txt", 0.1), corpus(folder / "large.txt", 1)
     saved = folder / "words.wsi"
@@ -26,6 +39,8 @@ def main(folder):
         report("tagging the 300", command(*WSI, "assign", saved, small, "-o", folder / "a.conllu"))
         options = "--by", "year", "--out", folder / "change.csv"
         report("change in 20 words, 3,272 uses", command(*WSI, "change", "sample-sotu", *options))
+    if os.environ.get("WSI_DATA"):
+        growth_with_the_corpus(folder)
 
 
 if __name__ == "__main__":
