@@ -32,8 +32,8 @@ _FEW = ("ari", "bcubed")
 def headline() -> Iterator[Run]:
     """The methods on every test set of sentences, and `auto` on the development sets."""
     for method in ("auto", "best", "unsupervised"):
-        # Outside English best is auto, and unsupervised has no tuned recipe.
-        for data in (*_ENGLISH, *_RUSSIAN) if method == "auto" else _ENGLISH:
+        # Outside English unsupervised has no tuned recipe.
+        for data in _ENGLISH if method == "unsupervised" else (*_ENGLISH, *_RUSSIAN):
             yield Run(data, method, tags={"senses": "chosen"})
         yield Run("semeval2013", method, {"n_senses": 7}, tags={"senses": 7})
     for data in ("semcor-dev", "twsi", "bts-rnc-dev", "active-dict-dev", "nordiachange"):

@@ -59,7 +59,8 @@ def distance() -> Iterator[Run]:
         # Would the large model have anything to teach the English one?
         yield Run(data, "auto", {"model": MULTILINGUAL}, tags={"large": True}, evaluate=_pair_aucs)
     for data in OTHER_SETS:
-        yield Run(data, "auto", evaluate=_pair_aucs)
+        for method in ("auto", "best"):
+            yield Run(data, method, evaluate=_pair_aucs)
 
 
 def pairs() -> Iterator[Run]:

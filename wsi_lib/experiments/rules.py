@@ -36,7 +36,8 @@ def search() -> Iterator[Run]:
     yield Run("twsi", "best", tags={"english": True}, evaluate=parts)
     russian = ("bts-rnc-dev", None), ("active-dict-dev", None)
     others = partial(_grid, sets=(*russian, ("dwug-de", sampled), ("nordiachange", None)))
-    yield Run("bts-rnc-dev", "auto", tags={"english": False}, evaluate=others)
+    for method in ("auto", "best"):
+        yield Run("bts-rnc-dev", method, tags={"english": False}, evaluate=others)
 
 
 def table() -> pd.DataFrame:

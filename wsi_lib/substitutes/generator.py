@@ -62,6 +62,11 @@ class Generator:
         target = self.model.embed(self.lemma)
         return fusion.target_similarity(self.model.embeddings, target, self.temperature)
 
+    @cached_property
+    def allowed(self) -> NDArray[np.intp]:
+        """The places of the model's words that may be listed."""
+        return _allowed(tuple(self.model.words), self.pos, self.language)
+
     def sides(self, parts: Sequence[Parts]) -> Iterator[list[Tensor]]:
         """The forward and the backward (uses, words) log-probabilities, for a block at a time."""
         contexts = zip(*(one_sided_contexts(*use, self.conjunction) for use in parts), strict=True)
@@ -98,7 +103,7 @@ class Generator:
 
         Both are (uses, lists, k), best first.
         """
-        allowed = _allowed(tuple(self.model.words), self.pos, self.language)
+        allowed = self.allowed
         places, log_probs = [], []
         for block in self._fused(parts, name):
             lists = torch.stack([fused[:, allowed] for fused in block], dim=1)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from wsi_lib.clustering.evidence import Rule
 from wsi_lib.errors import WsiError
 from wsi_lib.methods.auto.calibration import calibrated_rule
+from wsi_lib.methods.auto.gap import Gap
 from wsi_lib.methods.auto.space import Blend
 from wsi_lib.methods.auto.views import Learnt, View
 from wsi_lib.models.adapter import ENGLISH, MULTILINGUAL, adapter_folder, load_adapter
@@ -79,7 +80,11 @@ RECIPES = {
         _PLAIN,
     ),
     ("auto", False, False): _OTHER_LANGUAGES,
-    ("best", False, False): _OTHER_LANGUAGES,
+    ("best", False, False): replace(
+        _OTHER_LANGUAGES,
+        blend=Blend((Learnt(MULTILINGUAL, 0.65), Gap(MULTILINGUAL_MODEL, 0.35)), centre=0.3),
+        rule=replace(_LEARNT, base=0.55),
+    ),
     ("unsupervised", True, False): Recipe(
         Blend((_PLAIN,), inflection=0.5),
         Rule(base=0.347, slope=0.35, doubt=0.04, scale=0.1),
