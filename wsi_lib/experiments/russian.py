@@ -8,7 +8,7 @@ from wsi_lib import datasets
 from wsi_lib.experiments.fusion import VARIANTS, cuts, over_cuts, presentations
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.search import Grid, trials
-from wsi_lib.methods.fusion import FUSED, Fusion
+from wsi_lib.methods.fusion import Fusion
 from wsi_lib.uses import Dataset
 
 SETS = ("bts-rnc", "active-dict")
@@ -19,6 +19,7 @@ GRIDS: dict[str, Grid] = {
     "avg": _AVG,
     "bcomb-lms": {**_AVG, "zipf_s": [1.3, 1.65, 2]},
     "bcomb-3": {**_AVG, "zipf_s": [1, 1.3, 1.5]},
+    "joint": _AVG,
 }
 
 _VOCABULARIES: dict[str, dict[str, Any]] = {"forms": {}, "lemmas": {"lemmas": True}}
@@ -44,13 +45,11 @@ def figure_2() -> Iterator[Run]:
 
 
 def table_3() -> Iterator[Run]:
-    """The three fusions on each test set, with the settings that did best on its dev set."""
+    """The fusions on each test set, with the settings that did best on its dev set."""
     for data in SETS:
-        for name in FUSED:
-            evaluate = partial(tuned, dev=f"{data}-dev", grid=GRIDS[name])
+        for name, grid in GRIDS.items():
+            evaluate = partial(tuned, dev=f"{data}-dev", grid=grid)
             yield Run(f"{data}-test", name, keep=["ari"], evaluate=evaluate)
-    for data in ("bts-rnc-test-public", "active-dict-test"):
-        yield Run(data, "joint", tags={"variant": "silhouette"}, keep=["ari"])
 
 
 def tuned(test: Dataset, method: Fusion, dev: str, grid: Grid) -> Tagged:

@@ -40,7 +40,7 @@ def one_at_a_time() -> Iterator[Run]:
         for value in values:
             settings, tags = {setting: value}, {"setting": setting, "level": value}
             yield Run("twsi", "bcomb-3", settings, 0, tags, ["ari"], twsi, over_cuts)
-            if setting in _ON_SEMCOR or settings == {"window": 60}:
+            if setting in _ON_SEMCOR or (setting == "window" and value >= 20):
                 yield Run("semcor-dev", "bcomb-3", settings, 0, tags, ["avg"], semcor, many)
             if setting == "temperature":
                 yield Run("lexsub2007-trial", "bcomb-3", settings, 0, tags, evaluate=against_people)
