@@ -1,5 +1,6 @@
 """The `wsi` command. It parses, calls the library and prints; imports wait, so help is quick."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Callable, Sequence
@@ -59,6 +60,7 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     """The entry point."""
     gc.set_threshold(100_000)  # importing torch makes a million objects, and none is garbage
+    atexit.register(gc.freeze)  # or Python would search them all again before it ends
     # Redirected output would otherwise take Windows' code page, which lacks most scripts.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

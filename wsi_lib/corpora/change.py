@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
+from wsi_lib.corpora import USES_A_GROUP
 from wsi_lib.corpora.difference import change_score, p_value
 from wsi_lib.corpora.findings import Findings, study
 from wsi_lib.datasets import load
@@ -42,7 +43,7 @@ def change(
     document: str | None = None,
     words: Iterable[str] | None = None,
     top: int | None = None,
-    max_uses: int = 50,
+    max_uses: int = USES_A_GROUP,
     columns: Mapping[str, str] | None = None,
     language: str | None = None,
     model: str | None = None,
