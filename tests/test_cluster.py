@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wsi_lib
+from wsi_lib.formats.corpora import stream
 from wsi_lib.methods.duluth import Duluth
 
 distributed = pytest.importorskip("distributed")
@@ -95,3 +96,22 @@ def test_a_survey_on_a_cluster_is_that_of_one_process(cluster):
     spread = wsi_lib.survey(dataset, scheduler=cluster.scheduler_address)
     columns = ["word", "frequency", "senses", "uses"]
     assert spread.table[columns].equals(wsi_lib.survey(dataset).table[columns])
+
+
+@pytest.mark.parametrize("asked", [{"top": 5}, {"words": ["bank", "take"], "by": "year"}])
+def test_workers_read_the_files_that_they_have_and_the_draw_stays(
+    cluster, tmp_path, monkeypatch, asked
+):
+    files = [tmp_path / f"{1900 + number}.txt" for number in range(4)]
+    texts = [use.text for uses in wsi_lib.load("sample") for use in uses]
+    for number, file in enumerate(files):
+        file.write_text("\n\n".join(texts[number::4]), encoding="utf-8")
+    expected = wsi_lib.load(tmp_path, max_uses=6, **asked)
+    read_here, real_read, real_stamp = set(), stream._sentences, stream._stamp
+    # These change this process only, so the workers seem to have another version of one file.
+    monkeypatch.setattr(stream, "_stamp", lambda f: (0, 0) if f == files[2] else real_stamp(f))
+    monkeypatch.setattr(stream, "_sentences", lambda f, *a: read_here.add(f) or real_read(f, *a))
+    found = wsi_lib.load(tmp_path, max_uses=6, scheduler=cluster.scheduler_address, **asked)
+    assert read_here == {files[2]}
+    assert [(u.frequency, u.items) for u in found] == [(u.frequency, u.items) for u in expected]
+    assert found.extra.equals(expected.extra)

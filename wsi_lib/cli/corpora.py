@@ -51,7 +51,7 @@ def survey(
     from wsi_lib.report.summary import reading
 
     check_findings(out or [], None)
-    options = given(language=language, seed=seed)
+    options = given(language=language, seed=seed, scheduler=scheduler)
     dataset = wsi_lib.load(source(corpus), top=top, max_uses=max_uses, **options)
     check_findings(out or [], None, dataset, keep or ())
     tell(*reading(dataset))
@@ -93,6 +93,7 @@ def change(
     check_findings(out or [], by)
     cuts, columns = parse_breaks(breaks), pairs(column, "--column")
     options = given(words=word, top=top, language=language, seed=seed, max_uses=max_uses)
+    options |= given(scheduler=scheduler)
     dataset = wsi_lib.load(source(data), by=by, breaks=cuts, columns=columns, **options)
     check_findings(out or [], by, dataset, keep or ())
     tell(*reading(dataset))

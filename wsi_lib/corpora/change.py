@@ -63,7 +63,8 @@ def change(
     method = Auto(random_state=seed, granularity=granularity, model=model)
     method.check()
     options: dict[str, Any] = {"words": words, "language": language, "columns": columns}
-    dataset = load(data, top=top, by=by, breaks=breaks, max_uses=max_uses, seed=seed, **options)
+    options |= {"max_uses": max_uses, "seed": seed, "scheduler": scheduler}
+    dataset = load(data, top=top, by=by, breaks=breaks, **options)
     groups = grouping(dataset, by, breaks)
     if len(set(groups) - {UNKNOWN, OTHER}) < 2:
         raise WsiError(f"There is nothing to compare: {by!r} puts all the uses in one group.")

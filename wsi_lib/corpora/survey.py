@@ -32,7 +32,8 @@ def survey(
     method = Auto(random_state=seed, granularity=granularity, model=model)
     method.check()
     if not isinstance(corpus, Dataset):
-        corpus = load(corpus, top=top, max_uses=max_uses, language=language, seed=seed)
+        options: dict[str, Any] = {"language": language, "seed": seed, "scheduler": scheduler}
+        corpus = load(corpus, top=top, max_uses=max_uses, **options)
     senses, table = study(corpus, method, _row, scheduler)
     table = table.sort_values("frequency", ascending=False, kind="stable", ignore_index=True)
     return Findings(corpus, senses, table, model)

@@ -33,6 +33,7 @@ def load(
     breaks: Sequence[float] = (),
     top: int | None = None,
     exact: bool = False,
+    scheduler: str | None = None,
 ) -> Dataset:
     """Read `data`: one of `NAMES`, a file, a folder, a pandas DataFrame or a list of strings.
 
@@ -44,6 +45,7 @@ def load(
     From a corpus come the forms of `words`, or only their `exact` spellings, or the `top` content
     words. At most `max_uses` (1,000) of each are drawn with `seed`, for each value of the
     attribute `by`, or for each period if it holds years. `breaks` are where periods begin.
+    `scheduler` is the address of a Dask cluster to spread a corpus's files over.
 
     >>> load(["Two mice nested here.", "Click the mouse."], words=["mouse"])["mouse"][0].target
     'mice'
@@ -61,7 +63,7 @@ def load(
     code = language_code(language) if language else ""
     groups = partial(_periods, by=by or "", breaks=breaks)
     request = Request(asked, code, columns or {}, max_uses, seed, by or "", top or 0, exact, groups)
-    dataset = _read(data, request)
+    dataset = _read(data, replace(request, scheduler=scheduler))
     if top:
         order = sorted(dataset, key=lambda uses: -(uses.frequency or len(uses)))[:top]
         dataset = replace(dataset.select(uses.word for uses in order), words=tuple(order))

@@ -35,6 +35,7 @@ class Request:
     exact: bool = False
     #: From the values of `by` to the group of each, where a group has several.
     groups: Callable[[set[str]], Mapping[str, str]] = lambda values: {}
+    scheduler: str | None = None
 
 
 @dataclass(slots=True)

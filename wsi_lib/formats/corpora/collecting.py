@@ -3,13 +3,14 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import chain, groupby
 from pathlib import Path
 
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.corpora.sentence import Sentence
-from wsi_lib.formats.corpora.stream import corpus_format, opening, read_sentences
+from wsi_lib.formats.corpora.stream import Job, corpus_format, gather, opening
 from wsi_lib.formats.rows import Request, Row, Source, some, split_word
 from wsi_lib.text.language import guess_language
 from wsi_lib.text.lemmas import lemmatise
@@ -33,16 +34,15 @@ def read_corpus(files: Sequence[Path], request: Request) -> Source:
     language, doubts = request.language, list[str]()
     if not language:
         language, doubts = guess_language(opening(files))
-    sentences = read_sentences(files, language)
+    each = partial(gather, files=files, language=language, scheduler=request.scheduler)
     if request.top:
-        hits = _top_hits(sentences, _commonest(read_sentences(files, language), request.top))
+        find = partial(_top_hits, lemmas=_commonest(each(_tally), request.top, language))
     elif request.exact:
-        hits = _exact_hits(sentences, request.words)
+        find = partial(_exact_hits, words=request.words)
     else:
-        hits = _hits(sentences, request.words, language)
-    values = (
-        {_value(it, request.by) for it in read_sentences(files, language)} if request.by else ()
-    )
+        find = partial(_hits, words=request.words, language=language)
+    hits = each(partial(_without_tokens, find))
+    values = each(partial(_values, request.by)) if request.by else ()
     rows, counts = _sample(hits, request, request.groups(set(values) - {""}))
     if not rows:
         wanted = repr(request.words[0]) if request.words else "a content word"
@@ -51,8 +51,8 @@ def read_corpus(files: Sequence[Path], request: Request) -> Source:
     note = f"Read as {corpus_format(files[0])}, with {total:,} use{'s' * (total > 1)}."
     kept = Counter(row.word for row in rows)
     if drawn := [f"{w} {kept[w]:,} of {n:,}" for w, n in counts.most_common() if n > kept[w]]:
-        each = f" within each group by {request.by}" if request.by else ""
-        note += f" Drawn at random{each} (--max-uses, --seed): {some(drawn, 20)}."
+        within = f" within each group by {request.by}" if request.by else ""
+        note += f" Drawn at random{within} (--max-uses, --seed): {some(drawn, 20)}."
     return Source(rows, language, notes=[note, *doubts], files=files, frequencies=counts)
 
 
@@ -88,19 +88,39 @@ def _value(sentence: Sentence, column: str) -> str:
     return next(named, "") if column else ""
 
 
-def _commonest(sentences: Iterable[Sentence], n: int) -> set[str]:
-    """The `n` commonest content lemmas. A stop list does not hold back a known noun."""
+def _values(column: str, sentences: Iterable[Sentence]) -> set[str]:
+    return {_value(sentence, column) for sentence in sentences}
+
+
+def _tally(sentences: Iterable[Sentence]) -> Iterator[tuple[Counter[str], set[str]]]:
+    """The count of each content lemma, and those that are known to be nouns."""
     counts: Counter[str] = Counter()
     nouns: set[str] = set()
-    language = ""
     for sentence in sentences:
         if (language := sentence.language) in ("zh", "ja", "th") and sentence.given is None:
             raise WsiError("This language has no spaces between words. Give a tagged corpus.")
         readings = [token.reading for token in sentence.tokens if token.reading.content]
         counts.update(reading.lemma for reading in readings)
         nouns.update(it.lemma for it in readings if language == "ru" and it.pos == "n")
+    yield counts, nouns
+
+
+def _commonest(tallies: Iterable[tuple[Counter[str], set[str]]], n: int, language: str) -> set[str]:
+    """The `n` commonest content lemmas. A stop list does not hold back a known noun."""
+    counts: Counter[str] = Counter()
+    nouns: set[str] = set()
+    for own_counts, own_nouns in tallies:
+        counts.update(own_counts)
+        nouns |= own_nouns
     ranked = (lemma for lemma, _ in counts.most_common())
     return set([w for w in ranked if w in nouns or not is_function_word(w, language)][:n])
+
+
+def _without_tokens(find: Job[Hit], sentences: Iterable[Sentence]) -> Iterator[Hit]:
+    """Tokens would take as long to send from a worker as they took to find."""
+    for sentence, hits in groupby(find(sentences), key=lambda hit: hit[1]):
+        bare = replace(sentence, given=None)
+        yield from ((word, bare, span) for word, _, span in hits)
 
 
 def _top_hits(sentences: Iterable[Sentence], lemmas: set[str]) -> Iterator[Hit]:
