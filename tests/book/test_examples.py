@@ -6,6 +6,7 @@ install, download a benchmark or take minutes are fenced as `console`, and are n
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,8 +28,7 @@ PAGES = [page for page in PAGES if {kind for kind, *_ in blocks(page)} & {"pytho
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_run(page, tmp_path, monkeypatch, wsi):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     sample = pd.read_csv(ROOT / "data" / "sample" / "english.csv", encoding="utf-8")
     sample[sample.word == "bank"].to_csv("uses.csv", index=False, encoding="utf-8")
@@ -38,6 +38,11 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             Path(caption).write_text(body, encoding="utf-8")
         elif kind == "python":
             exec(compile(body, page.name, "exec"), names)
+        elif kind == "bash" and page.name != "README.md":  # in this process, to spare the imports
+            for line in body.splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                assert program == "wsi", line
+                wsi(*arguments)
         elif kind == "bash":
             done = subprocess.run(["bash", "-ec", body], capture_output=True, encoding="utf-8")
             assert done.returncode == 0, f"{body}\n{done.stderr}"

@@ -17,10 +17,10 @@ from wsi_lib.cli.options import (
     given,
     pairs,
     source,
-    tell,
 )
 from wsi_lib.cli.outputs import Breaks, Keep
 from wsi_lib.corpora import TOP, USES_A_GROUP, USES_A_WORD
+from wsi_lib.progress import note
 
 if TYPE_CHECKING:
     from wsi_lib.corpora.findings import Findings
@@ -54,7 +54,7 @@ def survey(
     options = given(language=language, seed=seed, scheduler=scheduler)
     dataset = wsi_lib.load(source(corpus), top=top, max_uses=max_uses, **options)
     check_findings(out or [], None, dataset, keep or ())
-    tell(*reading(dataset))
+    note(*reading(dataset))
     options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
     _deliver(wsi_lib.survey(dataset, **options), out, keep)
 
@@ -96,20 +96,20 @@ def change(
     options |= given(scheduler=scheduler)
     dataset = wsi_lib.load(source(data), by=by, breaks=cuts, columns=columns, **options)
     check_findings(out or [], by, dataset, keep or ())
-    tell(*reading(dataset))
+    note(*reading(dataset))
     options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
     _deliver(wsi_lib.change(dataset, by, breaks=cuts, document=document, **options), out, keep)
 
 
 def _deliver(findings: "Findings", paths: list[Path] | None, keep: list[str] | None) -> None:
-    tell(*findings.notes)
+    note(*findings.notes)
     for path in paths or ():
         findings.write(path, keep or ())
-        tell(f"Wrote {path}.")
+        note(f"Wrote {path}.")
     if not paths:
         shown = findings.table.head(_SHOWN).filter(regex="^(?!uses )")
         print(shown.to_string(index=False, max_colwidth=50, na_rep=""))
         if len(findings.table) > _SHOWN:
-            tell(
+            note(
                 f"These are the first {_SHOWN} of {len(findings.table):,} words. --out writes all."
             )

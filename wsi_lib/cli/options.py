@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wsi_lib.errors import WsiError
-from wsi_lib.progress import note as tell  # noqa: F401
 
 DATA_HELP = "A file, a folder, 'sample' or a benchmark's name."
 Files = Annotated[list[str], Argument(metavar="DATA", help=f"{DATA_HELP} Or several files.")]

@@ -19,9 +19,9 @@ from wsi_lib.cli.options import (
     given,
     pairs,
     parse_settings,
-    tell,
 )
 from wsi_lib.errors import WsiError
+from wsi_lib.progress import note
 
 
 def book(
@@ -53,7 +53,7 @@ def book(
     parameters = parse_settings(parameter) | named | given(reading=reading or None)
     if clash := {"data", "out", "refresh", "chapters", "tell"} & parameters.keys():
         raise WsiError(f"{min(clash)} cannot be set with -p. See wsi book --help.")
-    tell(f"Wrote {build(data, out, refresh, chapter or (), tell, **parameters)}.")
+    note(f"Wrote {build(data, out, refresh, chapter or (), note, **parameters)}.")
 
 
 def course(
@@ -63,7 +63,7 @@ def course(
     """Write the students' notebooks, without solutions."""
     from wsi_lib.course import write_course
 
-    tell(f"Wrote {write_course(out, offline=offline)}.")
+    note(f"Wrote {write_course(out, offline=offline)}.")
 
 
 def reproduce(
@@ -77,6 +77,6 @@ def reproduce(
     """Rerun the experiments and record their scores."""
     from wsi_lib import experiments
 
-    paths = experiments.reproduce(names or (), model=model, out=out, restart=restart, tell=tell)
+    paths = experiments.reproduce(names or (), model=model, out=out, restart=restart, tell=note)
     for path in paths:
-        tell(f"Wrote {path}.")
+        note(f"Wrote {path}.")

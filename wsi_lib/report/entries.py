@@ -67,7 +67,7 @@ class Lexicographer:
 
 
 def entries(dataset: Dataset, senses: Mapping[str, Senses]) -> pd.DataFrame:
-    """A row of `COLUMNS` for each sense that has uses. Lists are joined by ", ".
+    """A row of `COLUMNS` for each sense that has uses. Words are joined by ", ", examples by " | ".
 
     `share` is the sense's part of its word's uses, from 0 to 1.
     """
@@ -75,7 +75,7 @@ def entries(dataset: Dataset, senses: Mapping[str, Senses]) -> pd.DataFrame:
     for uses in track(dataset.words, "Entries"):
         for k, it in Lexicographer(uses).entries(senses[uses.word]).items():
             examples = [one_line(use.text) for use in it.examples.values()]
-            lists = map(", ".join, (it.collocates, it.forms, examples))
+            lists = ", ".join(it.collocates), ", ".join(it.forms), " | ".join(examples)
             share = round(it.size / len(uses), 4)
             if k >= 0:
                 rows.append((uses.word, it.name, it.size, share, it.label, it.phrase, *lists))

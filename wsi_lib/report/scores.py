@@ -8,7 +8,7 @@ import pandas as pd
 
 from wsi_lib.metrics import MEASURES, score
 from wsi_lib.senses import Senses
-from wsi_lib.uses import Dataset
+from wsi_lib.uses import Dataset, Use
 
 _BASELINES: dict[str, Callable[[int], Iterable[Any]]] = {
     "All in one sense": np.zeros,
@@ -34,10 +34,16 @@ def score_tables(dataset: Dataset, senses: Mapping[str, Senses]) -> tuple[dict[s
     measures = list(dict.fromkeys([rules.headline, "ari", "bcubed", "v_measure", *parts]))
     rows = pd.concat({title: scores.by_word[measures] for title, scores in answers.items()})
     totals = pd.DataFrame({title: scores.totals for title, scores in answers.items()}).T
-    by_word = {str(word): _cells(table.droplevel(1)) for word, table in rows.groupby(level=1)}
-    return by_word, _cells(totals[measures])
+    by_word = {
+        str(word): _cells(table.droplevel(1), dataset[str(word)])
+        for word, table in rows.groupby(level=1)
+    }
+    return by_word, _cells(totals[measures], [use for uses in dataset for use in uses])
 
 
-def _cells(table: pd.DataFrame) -> Cells:
+def _cells(table: pd.DataFrame, uses: Iterable[Use]) -> Cells:
+    """The corner says so if only some of the `uses` could be scored."""
+    labelled = [bool(use.gold) for use in uses]
+    corner = "" if all(labelled) else f"On {sum(labelled):,} of {len(labelled):,} uses"
     points = table.map(lambda value: "–" if np.isnan(value) else f"{100 * value:z.1f}")
-    return [["", *map(MEASURES.__getitem__, table)], *points.reset_index().to_numpy().tolist()]
+    return [[corner, *map(MEASURES.__getitem__, table)], *points.reset_index().to_numpy().tolist()]
