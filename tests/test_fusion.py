@@ -1,18 +1,21 @@
-"""The seven substitute methods, on the real default model."""
+"""The substitute methods, on the real default model."""
 
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
+from wordfreq import word_frequency
 
 from wsi_lib import Use, Uses, WsiError, find_substitutes, load, make_method, score
 from wsi_lib.experiments.search import scores_by_senses, search
 from wsi_lib.methods import fusion
-from wsi_lib.methods.substitution import LISTING, SUBSTITUTE_METHODS
+from wsi_lib.methods.substitution import LISTING, WITH_JOINT
 from wsi_lib.models import masked
+from wsi_lib.models.lemma_layer import lemma_layer
 from wsi_lib.models.masked import MaskedModel, candidates, load_masked
 from wsi_lib.models.pieces import Pieces
 from wsi_lib.substitutes.languages import ENGLISH_MODEL, MULTILINGUAL_MODEL, can_be
@@ -41,7 +44,7 @@ def word(*texts):
     return Uses("bank", "bank", tuple(Use(str(i), t, spans[i]) for i, t in enumerate(texts)))
 
 
-@pytest.mark.parametrize("name", SUBSTITUTE_METHODS)
+@pytest.mark.parametrize("name", WITH_JOINT)
 def test_every_method_gives_described_senses(name, spring):
     method = make_method(name, n_senses=3).fit(spring)
     senses = method.senses_
@@ -100,6 +103,77 @@ def test_a_given_part_of_speech_limits_the_substitutes():
     same, free = (make_method("avg", same_pos=s).substitutes(noun, 60)[0] for s in (True, False))
     assert all(can_be(found, "n") for found in same)
     assert not all(can_be(found, "n") for found in free)
+
+
+def test_without_its_bias_a_side_is_divided_by_each_word_s_frequency():
+    uses = word("We sat on the bank and fished.")
+    kept, left_out = (make_method("avg", bias=b).distributions(uses) for b in (True, False))
+    ratio = kept["forward"] - left_out["forward"]
+    frequency = np.log([word_frequency(found, "en") for found in ("the", "river", "harbour")])
+    np.testing.assert_allclose(
+        np.diff(ratio[["the", "river", "harbour"]]), np.diff(frequency), 0.01
+    )
+
+
+def test_a_lemma_counts_once_for_each_of_its_forms():
+    (bag,) = make_method("bcomb-3").bags(word("They robbed the bank of its gold."))[0]
+    assert len(set(bag)) < len(bag) <= 200
+
+
+def test_rare_substitutes_can_be_ignored(spring):
+    every, common = (make_method("bcomb-3", min_bags=n).fit(spring) for n in (None, 3))
+    holders = Counter(found for (bag,) in every.bags_ for found in set(bag))
+    assert set(every.vocabulary_) == set(holders)
+    assert set(common.vocabulary_) == {found for found, n in holders.items() if n >= 3}
+
+
+def test_joint_is_the_library_s_own_prediction_at_a_mask_with_both_sides_in_view():
+    from transformers import pipeline
+
+    model = MaskedModel(ENGLISH_MODEL, calibrate=False)
+    states = model.joint_states([("She drew the ", "rope", " tight around the post.")], 20)
+    ours = model.log_probs(states, "both")[0].topk(3).indices
+    fill = pipeline("fill-mask", model=str(model.encoder.folder), device="cpu")
+    theirs = fill("She drew the [MASK] tight around the post.", top_k=3)
+    assert {model.words[i] for i in ours} == {guess["token_str"] for guess in theirs}
+
+
+def test_joint_reads_the_target_only_if_it_is_shown():
+    uses = Uses(
+        "bank", "bank", (Use("1", "A bank here.", (2, 6)), Use("2", "A banks here.", (2, 7)))
+    )
+    hidden, shown = (make_method("joint", show_target=s).substitutes(uses) for s in (False, True))
+    assert hidden[0] == hidden[1] != shown[0] != shown[1]
+
+
+def test_a_lemma_s_row_does_not_depend_on_which_of_its_forms_the_model_knows():
+    rng = np.random.default_rng(0)
+    meanings, plural = rng.normal(size=(3, 8)), rng.normal(size=8)
+
+    def rows(last):
+        forms = {"cat": (0, 0), "cats": (0, 1), "dog": (1, 0), "dogs": (1, 1)}
+        forms[last] = (2, last == "mice")
+        weights = np.array([meanings[m] + n * plural for m, n in forms.values()], np.float32)
+        layer = {"words": np.array(list(forms)), "weights": weights, "biases": weights[:, 0]}
+        return lemma_layer(layer | {"log_frequency": np.log([1, 1, 5, 1, 3])}, "en")
+
+    one, other = rows("mouse"), rows("mice")
+    assert one["words"].tolist() == other["words"].tolist() == ["dog", "mouse", "cat"]
+    np.testing.assert_allclose(np.exp(one["log_frequency"]), [6, 3, 2], 1e-5)
+    np.testing.assert_allclose(one["weights"], other["weights"], atol=1e-5)
+    assert np.linalg.matrix_rank(one["weights"]) == 3
+
+
+def test_russian_substitutes_are_nouns_that_follow_the_sense_and_not_the_case():
+    texts = (
+        "Он открыл дверь [ключом].",
+        "Он потерял [ключ] от двери.",
+        "Из скалы бьёт горячий [ключ].",
+    )
+    lists = [find_substitutes(text, "joint", top=30)["joint"] for text in texts]
+    assert all(can_be(found, "n", "ru") for some in lists for found in some)
+    key, same, spring = map(set, lists)
+    assert len(key & same) > len(same & spring)
 
 
 def test_a_stem_stands_for_the_commonest_word_that_it_begins():

@@ -154,7 +154,8 @@ def chances(distances: Floats, shares: Floats, limit: float, scale: float) -> Fl
     """The chance that each use has each sense. What a row lacks of 1 is for none of them.
 
     `distances` is (uses, senses). Near senses are likelier, and so are those with large `shares`
-    of the uses. "None of them" competes as if it were a sense at the distance `limit`.
+    of the uses, though only by the square root, or a large sense would claim every doubtful use.
+    "None of them" competes as if it were a sense at the distance `limit`.
 
     >>> chances(np.array([[0.3, 0.6], [0.7, 0.7]]), np.array([0.5, 0.5]), 0.6, 0.1).round(2)
     array([[0.98, 0.01],

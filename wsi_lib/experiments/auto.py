@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from wsi_lib.clustering.agglomerative import by_silhouette, cosine_distances, cut, tree
 from wsi_lib.clustering.evidence import Rule, fast_divide
 from wsi_lib.experiments.harness import Run, Tagged
-from wsi_lib.experiments.learnt import unlabelled
+from wsi_lib.experiments.learnt import gold_of, unlabelled
 from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
 from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view
@@ -21,7 +21,7 @@ from wsi_lib.metrics import CONVENTIONS, Scores, score
 from wsi_lib.metrics.hard import contingency
 from wsi_lib.senses import Senses
 from wsi_lib.substitutes.languages import ENGLISH_MODEL
-from wsi_lib.uses import Dataset, Uses
+from wsi_lib.uses import Dataset
 
 _RUSSIAN = ("bts-rnc-test-public", "bts-rnc-test", "active-dict-test")
 _ENGLISH = ("semeval2013", "semeval2010")
@@ -70,7 +70,7 @@ def counting() -> Iterator[Run]:
 
 def _steps(dataset: Dataset, _: Auto) -> Tagged:
     # Words with several senses only: until the last step, no variant can answer "one".
-    several = [uses for uses in dataset if 20 <= len(uses) <= 60 and len(set(_gold(uses))) > 1]
+    several = [uses for uses in dataset if 20 <= len(uses) <= 60 and len(set(gold_of(uses))) > 1]
     dataset = replace(dataset, words=tuple(several))
     final = RECIPES["unsupervised", True, False]
     both, relative = (
@@ -135,7 +135,7 @@ def _confidence(dataset: Dataset, estimator: Auto) -> Tagged:
     bands: dict[int, dict[str, dict[str, float]]] = {}
     for uses in (uses for uses in dataset if len(uses) >= 10):
         senses = unlabelled(estimator, uses).fit(uses).senses_
-        right = is_right(_gold(uses), senses.labels)
+        right = is_right(gold_of(uses), senses.labels)
         band = np.digitize(senses.confidence, edges[1:-1])
         for b in np.unique(band):
             inside = band == b
@@ -152,7 +152,3 @@ def is_right(gold: list[str], labels: NDArray[np.intp]) -> NDArray[np.bool_]:
     rows, columns = linear_sum_assignment(contingency(senses, clusters), maximize=True)
     matched[columns] = rows
     return matched[clusters] == senses
-
-
-def _gold(uses: Uses) -> list[str]:
-    return [use.main_gold for use in uses]

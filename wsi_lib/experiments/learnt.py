@@ -13,7 +13,6 @@ from wsi_lib.clustering.joining import fair_sample
 from wsi_lib.datasets import COMEDI_LANGUAGES, judged_pairs
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.auto.recipes import Recipe, recipe_for
 from wsi_lib.methods.auto.space import Space
 from wsi_lib.metrics import CONVENTIONS, Scores
 from wsi_lib.models.adapter import MULTILINGUAL
@@ -41,7 +40,7 @@ def sampled(dataset: Dataset) -> Dataset:
 def ambiguous_part(dataset: Dataset) -> Dataset:
     """`sampled` words that have several senses and enough uses. Of many, a few score as well."""
     least = FREQUENT if len(dataset) > 1000 else 10
-    words = [u for u in sampled(dataset) if len(u) >= least and len(set(_gold(u)) - {""}) > 1]
+    words = [u for u in sampled(dataset) if len(u) >= least and len(set(gold_of(u)) - {""}) > 1]
     return replace(dataset, words=tuple(words[:: len(words) // 120 + 1]))
 
 
@@ -77,11 +76,7 @@ def reach() -> Iterator[Run]:
 def unlabelled(estimator: Auto, uses: Uses) -> Auto:
     """The same method without the substitutes for its labels, which no score reads."""
     estimator.prepare(Dataset("", (uses,)))
-    return replace(estimator, recipe=replace(_recipe(uses, estimator), labels=None))
-
-
-def _recipe(uses: Uses, estimator: Auto) -> Recipe:
-    return recipe_for(uses, str(estimator.recipe), estimator.model)
+    return replace(estimator, recipe=replace(estimator.recipe_of(uses), labels=None))
 
 
 def _pair_aucs(dataset: Dataset, estimator: Auto) -> Scores:
@@ -89,10 +84,10 @@ def _pair_aucs(dataset: Dataset, estimator: Auto) -> Scores:
     rows = {}
     for uses in ambiguous_part(dataset):
         uses = uses.take(i for i, use in enumerate(uses) if use.gold)
-        if len(set(_gold(uses))) < len(uses):
+        if len(set(gold_of(uses))) < len(uses):
             # Centring suits some sets and not others, and is the rule's to choose.
-            vectors = Space(replace(_recipe(uses, estimator).blend, centre=0), uses).vectors
-            rows[uses.word] = {"uses": len(uses), "pair_auc": pair_auc(vectors, _gold(uses))}
+            vectors = Space(replace(estimator.recipe_of(uses).blend, centre=0), uses).vectors
+            rows[uses.word] = {"uses": len(uses), "pair_auc": pair_auc(vectors, gold_of(uses))}
     return Scores.from_rows(rows, PLAIN)
 
 
@@ -105,7 +100,7 @@ def _judged(named: Dataset, estimator: Auto) -> Scores:
         wanted, vectors = {(p.word, id_) for p in judged for id_ in (p.first, p.second)}, {}
         for uses in dataset:
             if len(uses := uses.take(i for i, u in enumerate(uses) if (uses.word, u.id) in wanted)):
-                space = Space(replace(_recipe(uses, estimator).blend, centre=0), uses)
+                space = Space(replace(estimator.recipe_of(uses).blend, centre=0), uses)
                 vectors[uses.word] = dict(zip(uses.ids, space.vectors, strict=True))
         nearness = [vectors[p.word][p.first] @ vectors[p.word][p.second] for p in judged]
         rho = spearmanr(nearness, [pair.judgment for pair in judged]).statistic
@@ -124,7 +119,7 @@ def _rejections(dataset: Dataset, estimator: Auto) -> Tagged:
         fitted = unlabelled(estimator, old).fit(old)
         nearest = (1 - fitted.space_.embed(new) @ fitted.centres_.T).min(axis=1)
         labelled = np.array([bool(use.gold) for use in new])
-        known = np.isin(_gold(new), _gold(old))
+        known = np.isin(gold_of(new), gold_of(old))
         for value, found in rows.items():
             none = nearest > fitted.height_ + value * fitted.recipe_.rule.scale
             found[uses.word] = {
@@ -146,5 +141,6 @@ def _first_part(uses: Uses, dataset: Dataset) -> NDArray[np.bool_]:
     return np.array([periods[use.row] == periods.min() for use in uses])
 
 
-def _gold(uses: Uses) -> list[str]:
+def gold_of(uses: Uses) -> list[str]:
+    """Each use's heaviest gold sense."""
     return [use.main_gold for use in uses]

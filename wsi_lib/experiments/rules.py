@@ -13,9 +13,8 @@ from wsi_lib.clustering.evidence import Labels, Rule
 from wsi_lib.datasets import load
 from wsi_lib.experiments import results
 from wsi_lib.experiments.harness import Run, Tagged
-from wsi_lib.experiments.learnt import FREQUENT, PLAIN, ambiguous_part, sampled
+from wsi_lib.experiments.learnt import FREQUENT, PLAIN, ambiguous_part, gold_of, sampled
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.auto.recipes import recipe_for
 from wsi_lib.methods.auto.space import Space
 from wsi_lib.metrics import Scores, hard
 from wsi_lib.uses import Dataset, Uses
@@ -62,11 +61,10 @@ class _Word:
     """A word's tree, and the scores of the clusterings that have been tried on it."""
 
     def __init__(self, uses: Uses, estimator: Auto, centre: float) -> None:
-        recipe = recipe_for(uses, str(estimator.recipe), estimator.model)
-        vectors = Space(replace(recipe.blend, centre=centre), uses).vectors
-        self.distances = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(uses)))
+        recipe = estimator.recipe_of(uses)
+        self.distances = Space(replace(recipe.blend, centre=centre), uses).distances()
         self.merges, self.rule = tree(self.distances), recipe.rule
-        self.gold = np.array([use.main_gold for use in uses])
+        self.gold = np.array(gold_of(uses))
         self._scored: dict[bytes, tuple[float, ...]] = {}
 
     def scores(self, rule: Rule) -> tuple[float, ...]:

@@ -67,7 +67,7 @@ class Auto(Method):
 
     def prepare(self, dataset: Dataset) -> Self:
         """Name in `model_` the models that the data set's words call for."""
-        recipes = map(self._recipe, dataset)
+        recipes = map(self.recipe_of, dataset)
         self.model_ = ", ".join({v.model: None for r in recipes for v in r.blend.views})
         return self
 
@@ -131,7 +131,8 @@ class Auto(Method):
         rows = [row for typical in by_sense for row in typical[:TYPICAL]]
         return Typical(self.recipe_.labels, self.sample_.take(rows), self._labels[rows])
 
-    def _recipe(self, uses: Uses) -> Recipe:
+    def recipe_of(self, uses: Uses) -> Recipe:
+        """The recipe that this word calls for."""
         if isinstance(self.recipe, Recipe):
             return self.recipe
         return recipe_for(uses, self.recipe, self.model)
@@ -139,12 +140,11 @@ class Auto(Method):
     def _represent(self, uses: Uses) -> list[int]:
         """Choose the sample, and measure it."""
         self.prepare(Dataset("", (uses,)))
-        self.recipe_: Recipe = self._recipe(uses)
+        self.recipe_: Recipe = self.recipe_of(uses)
         sample = fair_sample([_key(use) for use in uses], SAMPLE, self.random_state)
         self.sample_: Uses = uses.take(sample)
         self.space_: Space = Space(self.recipe_.blend, self.sample_)
-        vectors = self.space_.vectors
-        self.distances_: Floats = np.maximum(1 - vectors @ vectors.T, 0) * (1 - np.eye(len(sample)))
+        self.distances_: Floats = self.space_.distances()
         rule = self.recipe_.rule
         self.height_: float = rule.height(self.distances_, self.granularity)
         # Finer senses cover the same ground between them, so their reach does not shrink.

@@ -66,6 +66,10 @@ class Space:
         self.frames = [Frame(blend, part, _forms(sample)) for part in parts]
         self.vectors = self._join(parts, sample)
 
+    def distances(self) -> NDArray[np.float64]:
+        """Between every two uses of the sample."""
+        return np.maximum(1 - self.vectors @ self.vectors.T, 0) * (1 - np.eye(len(self.vectors)))
+
     def embed(self, uses: Uses) -> Vectors:
         """Other uses of the word, in the same space."""
         return self._join(list(self.blend.parts(uses)), uses)
