@@ -51,10 +51,11 @@ def table() -> pd.DataFrame:
 
 
 def chosen() -> pd.DataFrame:
-    """The best allowed rules that share their shape. Only the height is each recipe's own."""
+    """The best allowed height for each recipe, in the shape that suits the default method best."""
     shape, grid = ["centre", "drop", "doubt"], table().query("allowed")
     tops = grid.loc[grid.groupby([*shape, "method", "english"])["mean"].idxmax()]
-    return max((rules for _, rules in tops.groupby(shape)), key=lambda rules: rules["mean"].sum())
+    best_shape = tops.query("method == 'auto'").groupby(shape)["mean"].sum().idxmax()
+    return tops.groupby(shape).get_group(best_shape)
 
 
 class _Word:

@@ -83,7 +83,7 @@ RECIPES = {
     ("best", False, False): replace(
         _OTHER_LANGUAGES,
         blend=Blend((Learnt(MULTILINGUAL, 0.65), Gap(MULTILINGUAL_MODEL, 0.35)), centre=0.3),
-        rule=replace(_LEARNT, base=0.55),
+        rule=replace(_LEARNT, base=0.46),
     ),
     ("unsupervised", True, False): Recipe(
         Blend((_PLAIN,), inflection=0.5),
