@@ -23,6 +23,7 @@ from wsi_lib.experiments import rules
 from wsi_lib.experiments.auto import is_right
 from wsi_lib.methods import auto
 from wsi_lib.methods.auto.calibration import calibrated_rule
+from wsi_lib.methods.auto.gap import Gap
 from wsi_lib.methods.auto.recipes import RECIPES, recipe_for
 from wsi_lib.methods.auto.views import Learnt, View
 from wsi_lib.methods.auto.vocabulary import substitutes_of
@@ -158,7 +159,8 @@ def test_a_recipe_weighs_one_and_only_unsupervised_needs_no_labels(key):
     blend = RECIPES[key].blend
     learnt = [view.weight for view in blend.views if isinstance(view, Learnt)]
     plain = [v.state + v.substitutes + v.topic for v in blend.views if isinstance(v, View)]
-    assert blend.words + sum(learnt + plain) == pytest.approx(1)
+    gaps = [view.weight for view in blend.views if isinstance(view, Gap)]
+    assert blend.words + sum(learnt + plain + gaps) == pytest.approx(1)
     assert bool(learnt) == (key[0] != "unsupervised" and not key[2])
 
 

@@ -11,9 +11,10 @@ FUSED = {"method": "bcomb-3", "pattern": False}
 #: (experiment, what tells the run from its others, words, measure)
 CASES = [
     ("fusion", {**FUSED, "senses": 7}, ["board.n"], "avg"),
-    ("russian-dev", {**FUSED, "data": "bts-rnc-dev", "senses": 3}, ["лира"], "ari"),
+    ("russian-dev", {**FUSED, "data": "bts-rnc-dev", "senses": 3}, ["мина"], "ari"),
     ("auto", {"method": "auto", "data": "semeval2013", "senses": "chosen"}, ["board.n"], "avg"),
     ("auto", {"method": "auto", "data": "active-dict-dev"}, ["дар"], "ari"),
+    ("auto", {"method": "best", "data": "active-dict-test"}, ["давление"], "ari"),
 ]
 
 

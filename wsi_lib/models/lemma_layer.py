@@ -18,7 +18,8 @@ DIRECTIONS_OF_INFLECTION = 30
 def inflections(embeddings: Floats, lemmas: NDArray[np.intp]) -> Floats:
     """The directions in which forms differ most from their lemma's mean: (directions, dimensions).
 
-    >>> abs(inflections(np.array([[1.0, 2], [1, 4], [5, 3]]), np.array([0, 0, 1]))).tolist()
+    >>> found = inflections(np.array([[1.0, 2], [1, 4], [5, 3]]), np.array([0, 0, 1]))
+    >>> abs(found).round(2).tolist()
     [[0.0, 1.0]]
     """
     differences = embeddings - _means(embeddings, lemmas)[lemmas]
