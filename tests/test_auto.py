@@ -164,6 +164,12 @@ def test_a_recipe_weighs_one_and_only_unsupervised_needs_no_labels(key):
     assert bool(learnt) == (key[0] != "unsupervised" and not key[2])
 
 
+@pytest.mark.parametrize(("language", "more"), [("de", True), ("zh", False), ("sw", False)])
+def test_best_adds_substitutes_only_in_a_language_whose_words_are_known(language, more):
+    uses = replace(SAMPLE["bat"], language=language)
+    assert (recipe_for(uses, "best") != recipe_for(uses)) == more
+
+
 def test_naming_the_default_model_keeps_the_default_recipe():
     uses = SAMPLE["bat"]
     for name in ("bert-base-uncased", "wsi-english"):

@@ -7,6 +7,9 @@ import regex
 
 Span = tuple[int, int]
 
+#: Languages that are written without spaces between words.
+UNSPACED = ("zh", "ja", "th")
+
 #: A run of letters and digits. Accents and soft hyphens, which `\w` would break at, are part of it.
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\xad]*")
 _TOKEN = regex.compile(rf"{WORD.pattern}(?:'{WORD.pattern})*")

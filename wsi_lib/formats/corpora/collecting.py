@@ -16,7 +16,7 @@ from wsi_lib.text.language import guess_language
 from wsi_lib.text.lemmas import lemmatise
 from wsi_lib.text.stopwords import is_function_word
 from wsi_lib.text.targets import find_targets, is_literal, is_whole, spellings, spotter
-from wsi_lib.text.tokens import WORD, Span, fold
+from wsi_lib.text.tokens import UNSPACED, WORD, Span, fold
 
 #: How many uses of a word are drawn, unless the user says.
 CAP = 1000
@@ -97,7 +97,7 @@ def _tally(sentences: Iterable[Sentence]) -> Iterator[tuple[Counter[str], set[st
     counts: Counter[str] = Counter()
     nouns: set[str] = set()
     for sentence in sentences:
-        if (language := sentence.language) in ("zh", "ja", "th") and sentence.given is None:
+        if (language := sentence.language) in UNSPACED and sentence.given is None:
             raise WsiError("This language has no spaces between words. Give a tagged corpus.")
         readings = [token.reading for token in sentence.tokens if token.reading.content]
         counts.update(reading.lemma for reading in readings)

@@ -22,7 +22,7 @@ class Gap:
 
     def parts(self, uses: Uses) -> Iterator[Part]:
         """The square root of each use's distribution, which is a unit vector."""
-        from wsi_lib.methods.fusion import Fusion
+        from wsi_lib.methods.fusion import Fusion  # a default run should not pay for this import
 
         generator = Fusion(bias=False, model=self.model).generator(uses)
         blocks = generator.both([around_target(use, uses) for use in uses])

@@ -16,6 +16,8 @@ from wsi_lib.models.adapter import ENGLISH, MULTILINGUAL, adapter_folder, load_a
 from wsi_lib.models.hub import full_name
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.substitutes.languages import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from wsi_lib.text.frequencies import commonest
+from wsi_lib.text.tokens import UNSPACED
 from wsi_lib.uses import Uses
 
 
@@ -99,6 +101,8 @@ RECIPES = {
 def recipe_for(uses: Uses, method: str = "auto", model: str | None = None) -> Recipe:
     """The recipe of `method` for this word, or one built round another `model`."""
     english = uses.language == "en"
+    if method == "best" and (uses.language in UNSPACED or not commonest(uses.language, 1)):
+        method = "auto"  # without spaces and a list of words, pieces cannot be told from words
     recipe = RECIPES.get((method, english, uses.headless))
     if recipe and (model is None or full_name(model) in _own_models(recipe)):
         return recipe
