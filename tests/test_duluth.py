@@ -10,6 +10,7 @@ from wsi_lib import Dataset, Use, Uses, WsiError, induce, load, make_method, sco
 from wsi_lib.clustering.partition import RULES
 from wsi_lib.experiments import results
 from wsi_lib.experiments.duluth import matrix_sizes
+from wsi_lib.experiments.search import trials
 from wsi_lib.methods import duluth
 
 #: No two of these share a word, but the first three are followed by the same word in `CORPUS`.
@@ -44,6 +45,15 @@ def test_sys9_groups_contexts_that_share_no_word(corpus):
     assert method.senses_.confidence.min() > 0.8
     first_order = make_method("duluth-sys7", order=1, min_count=1, n_senses=5).fit(made(NAMES))
     assert first_order.n_senses_ == 5
+
+
+def test_a_path_also_serves_an_estimator_that_is_run_or_searched(corpus):
+    golds = (replace(use, gold={str(i // 3): 1.0}) for i, use in enumerate(made(NAMES)))
+    data = Dataset("one", (replace(made(NAMES), items=tuple(golds)),))
+    method = make_method("duluth-sys9", n_senses=2)
+    assert induce(data, method, corpus=corpus)["query"].labels.tolist() == [0, 0, 0, 1, 1]
+    assert [scores["ari"] for _, scores in trials(data, method, {"corpus": [corpus]})] == [1]
+    assert method.corpus is None
 
 
 def test_sys1_learns_from_the_other_words_of_the_same_language_and_sys7_does_not():

@@ -28,8 +28,6 @@ SHOWING = [
     "__main__",
 ]
 RANK = {name: k for k, names in enumerate(CORE + FILES + SHOWING) for name in names.split()}
-#: Users may give Duluth's corpus as a path. This turns it into a function before the method runs.
-EXCEPTION = ("methods/duluth.py", "wsi_lib.datasets.outside.supplied")
 
 
 def imported(path):
@@ -51,9 +49,8 @@ def test_no_module_imports_from_a_later_layer():
         for name in imported(path)
         if name.startswith("wsi_lib.")
     }
-    assert EXCEPTION in imports
     ranks = {
         (file, name): (rank(file.removesuffix(".py").split("/")), rank(name.split(".")[1:]))
-        for file, name in imports - {EXCEPTION}
+        for file, name in imports
     }
     assert not {pair for pair, (own, other) in ranks.items() if own < other}

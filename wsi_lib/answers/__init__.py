@@ -1,1 +1,1 @@
-"""Senses that were found earlier: matched with gold, saved, read back and assigned to."""
+"""The senses of a data set: induced, matched with gold, saved, read back and assigned to."""

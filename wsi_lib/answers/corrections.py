@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wsi_lib.answers.inducing import induce
 from wsi_lib.datasets import load
 from wsi_lib.descriptions.labels import QUOTE, complete
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.answers import NEAREST, NONE
-from wsi_lib.methods.run import induce
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Skipped, Uses
 

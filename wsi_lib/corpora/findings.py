@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from wsi_lib.answers.inducing import sketched
 from wsi_lib.corpora.reading import Given, learnt_view, read_words
 from wsi_lib.datasets.groups import grouping
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.writers.spreadsheets import write_table
 from wsi_lib.methods.auto import Auto, fit_together
-from wsi_lib.methods.run import sketched
 from wsi_lib.methods.workers import Workers
 from wsi_lib.report.writing import TABLES, check_outputs, write
 from wsi_lib.senses import Senses

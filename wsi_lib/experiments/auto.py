@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from wsi_lib.answers.inducing import induce, make_method
 from wsi_lib.clustering.agglomerative import by_silhouette, cosine_distances, cut, tree
 from wsi_lib.clustering.evidence import Rule, fast_divide
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.learnt import gold_of, unlabelled
-from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
 from wsi_lib.methods.auto.recipes import RECIPES, Recipe, plain_view
-from wsi_lib.methods.run import induce
 from wsi_lib.methods.substitution import LISTING, WITH_JOINT
 from wsi_lib.metrics import CONVENTIONS, Scores, score
 from wsi_lib.metrics.hard import contingency

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import jensenshannon
 
+from wsi_lib.answers.inducing import induce
 from wsi_lib.corpora.change import change
 from wsi_lib.corpora.difference import mean_distances
 from wsi_lib.corpora.survey import survey
@@ -14,7 +15,6 @@ from wsi_lib.datasets.groups import group_codes, grouping, shares
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.learnt import PLAIN, sampled, unlabelled
 from wsi_lib.methods.auto import Auto
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
 from wsi_lib.models.adapter import MULTILINGUAL
 from wsi_lib.uses import Dataset

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wsi_lib.answers.inducing import induce
 from wsi_lib.experiments import results
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods.duluth import Duluth, stop_list
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
 from wsi_lib.text.tokens import tokenise
 from wsi_lib.uses import Dataset

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from wsi_lib import datasets
+from wsi_lib.answers.inducing import induce, make_method
 from wsi_lib.errors import WsiError
 from wsi_lib.experiments.records import Result, read_results, write_results
-from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores, score
 from wsi_lib.models.adapter import adapter_folder, load_adapter
 from wsi_lib.models.device import precision

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from wsi_lib import datasets
+from wsi_lib.answers.inducing import induce
 from wsi_lib.experiments.harness import Run
 from wsi_lib.formats.answers import labels
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import Scores
 from wsi_lib.metrics.conventions import SUBSTITUTES
 from wsi_lib.senses import Senses

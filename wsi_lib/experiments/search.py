@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
+from wsi_lib.answers.inducing import make_method, varied
 from wsi_lib.errors import WsiError
-from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
 from wsi_lib.methods.fusion import Fusion
 from wsi_lib.metrics import Scores, score
@@ -46,7 +46,7 @@ def trials(dataset: Dataset, method: Method, grid: Grid) -> Iterator[tuple[dict[
         raise WsiError(f"Give a list of values for {single[0]}, as in [{grid[single[0]]!r}].")
     numbers = grid.get("n_senses", [method.n_senses])
     for settings in ParameterGrid({k: list(v) for k, v in grid.items() if k != "n_senses"}):
-        found = scores_by_senses(dataset, copy(method).set_params(**settings), numbers)
+        found = scores_by_senses(dataset, varied(method, settings), numbers)
         for number, scores in found.items():
             yield settings | ({"n_senses": number} if "n_senses" in grid else {}), scores
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from unittest import mock
 
+from wsi_lib.answers.inducing import induce
 from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.methods import METHODS
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import score
 from wsi_lib.uses import Dataset
 

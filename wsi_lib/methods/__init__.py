@@ -1,14 +1,6 @@
 """The named systems. A new method is one file here and one line in `METHODS`."""
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from wsi_lib.errors import WsiError
-
-if TYPE_CHECKING:
-    from wsi_lib.methods.base import Method
+from typing import Any
 
 _ADJACENT_PAIRS = {"window": 2, "min_count": 5, "svd": True}
 _UNION = {"fusion": "union", "bias": False}
@@ -34,17 +26,3 @@ METHODS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "duluth-sys7": ("duluth", "Duluth", {}),
     "duluth-sys9": ("duluth", "Duluth", {"source": "corpus", **_ADJACENT_PAIRS}),
 }
-
-
-def make_method(name: str = "auto", **settings: Any) -> Method:
-    """The estimator called `name`. A setting that is None keeps the method's default.
-
-    >>> make_method("random", n_senses=2)
-    RandomSenses(n_senses=2)
-    """
-    if name not in METHODS:
-        raise WsiError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
-    module, cls, preset = METHODS[name]
-    method: Method = getattr(import_module(f"{__name__}.{module}"), cls)(**preset)
-    given = {key: value for key, value in settings.items() if value is not None}
-    return method.set_params(**given)

@@ -20,7 +20,6 @@ from wsi_lib.clustering.partition import StoppingRule, partition, unit_rows
 from wsi_lib.clustering.sampled import confidence, joined, to_cluster
 from wsi_lib.cooccurrence.contexts import first_order, second_order
 from wsi_lib.cooccurrence.words import WordMatrix, reduce_rank, svd_rank, word_matrix
-from wsi_lib.datasets.outside import supplied
 from wsi_lib.errors import WsiError
 from wsi_lib.methods.base import Method
 from wsi_lib.senses import Senses, heaviest
@@ -68,9 +67,9 @@ class Duluth(Method):
     - `unknown`: uses with no known word join the `largest` sense, or form one more, `apart`.
     - `extra`: a function from the data to more uses of its words, clustered along and dropped.
 
-    `make_method` makes those two functions from paths or a data set's name. After `fit`:
-    `matrix_` (None for `order` 1), `curve_`, and `known_`: which uses had a known word. The
-    others have a confidence of 0.
+    `make_method` and `induce` make those two functions from paths or a data set's name. After
+    `fit`: `matrix_` (None for `order` 1), `curve_`, and `known_`: which uses had a known word.
+    The others have a confidence of 0.
     """
 
     source: Literal["word", "dataset", "corpus"] = "word"
@@ -89,9 +88,6 @@ class Duluth(Method):
     fresh_runs: bool = False
     unknown: Literal["largest", "apart"] = "largest"
     extra: Callable[[Dataset], Dataset] | None = None
-
-    def set_params(self, **settings: Any) -> Self:
-        return super().set_params(**supplied(settings))
 
     def check(self) -> None:
         """Also refuse a corpus that would not be read."""

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wsi_lib.methods import make_method
 from wsi_lib.methods.auto import Auto
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Use, Uses
@@ -64,7 +63,6 @@ class Inventory:
         if not self.examples:
             weights = np.zeros((len(uses), len(self.names)))
             return Senses(uses.word, uses.ids, weights, self.names, np.zeros(len(uses)), self.terms)
-        method = make_method(self.method, model=self.model)
-        assert isinstance(method, Auto)
+        method = Auto(recipe="best" if self.method == "best" else "auto", model=self.model)
         placed = method.adopt(*self.known(), len(self.names)).place(uses)
         return replace(placed, names=self.names, terms=self.terms)

@@ -1,10 +1,9 @@
 """Lexical substitution: the words that each method would put in a marked word's place."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from wsi_lib.errors import WsiError
-from wsi_lib.methods import make_method
+from wsi_lib.methods import METHODS
 from wsi_lib.methods.fusion import Fusion
 from wsi_lib.text.language import detect, language_code
 from wsi_lib.text.lemmas import lemmatise
@@ -55,5 +54,5 @@ def find_substitutes(
     if top < 1:
         raise WsiError(f"top must be at least 1, not {top}.")
     uses = marked_use(text, language)
-    made = {name: cast(Fusion, make_method(name, model=model)) for name in names}
+    made = {name: Fusion(**METHODS[name][2], model=model) for name in names}
     return {name: method.substitutes(uses, top)[0] for name, method in made.items()}

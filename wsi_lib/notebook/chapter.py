@@ -13,10 +13,9 @@ import numpy as np
 import pandas as pd
 
 from wsi_lib import datasets
+from wsi_lib.answers.inducing import induce, make_method
 from wsi_lib.errors import WsiError
-from wsi_lib.methods import make_method
 from wsi_lib.methods.base import Method
-from wsi_lib.methods.run import induce
 from wsi_lib.metrics import MEASURES, score
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.notebook import show

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from wsi_lib.answers.inducing import make_method
 from wsi_lib.experiments import results
 from wsi_lib.experiments.records import Result
-from wsi_lib.methods import make_method
 from wsi_lib.notebook import show
 
 
