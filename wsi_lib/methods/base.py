@@ -1,5 +1,6 @@
-"""The estimator convention that every method follows."""
+"""scikit-learn's convention for estimators, without the second that importing it takes."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache
@@ -11,13 +12,12 @@ from numpy.typing import NDArray
 
 from wsi_lib.descriptions.labels import describe
 from wsi_lib.errors import WsiError
-from wsi_lib.methods.estimator import Estimator
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Dataset, Uses
 
 
 @dataclass(eq=False, repr=False)
-class Method(Estimator):
+class Method:
     """Induces the senses of one word. A subclass declares its settings and writes `_induce`.
 
     After `fit`: `senses_`, `labels_` (uses,) and `n_senses_`. Every method takes `n_senses`
@@ -27,12 +27,24 @@ class Method(Estimator):
     n_senses: Annotated[int, Ge(1)] | None = None
     random_state: Annotated[int, Ge(0)] = 0
 
+    def __repr__(self) -> str:
+        declared, settings = inspect.signature(type(self)).parameters, self.get_params()
+        changed = (f"{k}={v!r}" for k, v in settings.items() if v != declared[k].default)
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings by name. None holds another estimator, so `deep` changes nothing."""
+        names = inspect.signature(type(self)).parameters
+        return {name: getattr(self, name) for name in sorted(names)}
+
     def set_params(self, **settings: Any) -> Self:
         """Change some settings, and `check` them."""
         if unknown := sorted(settings.keys() - self.get_params().keys()):
             known = ", ".join(self.get_params())
             raise WsiError(f"The method has no setting {unknown[0]!r}. Its settings are: {known}.")
-        super().set_params(**settings).check()
+        for name, value in settings.items():
+            setattr(self, name, value)
+        self.check()
         return self
 
     def check(self) -> None:
