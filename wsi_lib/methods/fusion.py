@@ -23,9 +23,9 @@ from wsi_lib.models.one_sided import load_one_sided
 from wsi_lib.senses import Senses
 from wsi_lib.substitutes import languages
 from wsi_lib.substitutes.bags import (
-    as_substitutes,
     draw_representatives,
     soft_labels,
+    spelt_out,
     tfidf,
     without_rare,
 )
@@ -161,9 +161,8 @@ class Fusion(Method):
         """The top `k` substitutes and their log-probabilities: (uses, lists, k) each."""
         generator, parts = self.generator(uses), [around_target(use, uses) for use in uses]
         places, log_probs = generator.top(parts, self.fusion, k)
-        listed, index = np.unique(places, return_inverse=True)
-        words = as_substitutes([generator.model.words[i] for i in listed], uses, self.lemmatise)
-        return np.array(words, object)[index], log_probs
+        words, which = spelt_out(places, generator.model.words, uses, self.lemmatise)
+        return np.array(words, object)[which], log_probs
 
 
 def _closeness(vectors: Any, members: Any, labels: NDArray[np.intp]) -> NDArray[np.float64]:

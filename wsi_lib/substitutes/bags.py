@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,15 @@ from scipy.special import softmax
 
 from wsi_lib.text.lemmas import is_form, lemmatise
 from wsi_lib.uses import Uses
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+def likeliest(log_probs: "Tensor", k: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """The places of the top `k` words along the last axis, best first, and their `log_probs`."""
+    top = log_probs.topk(min(k, log_probs.shape[-1]))
+    return top.indices.cpu().numpy(), top.values.cpu().numpy()
 
 
 def as_substitutes(words: Iterable[str], uses: Uses, lemmas: bool = True) -> list[str]:
@@ -28,6 +37,22 @@ def as_substitutes(words: Iterable[str], uses: Uses, lemmas: bool = True) -> lis
         else:
             found.append(lemmatise(word, uses.language, uses.pos) if lemmas else word)
     return found
+
+
+def spelt_out(
+    places: NDArray[Any], words: Sequence[str] | NDArray[Any], uses: Uses, lemmas: bool = True
+) -> tuple[list[str], NDArray[np.intp]]:
+    """The different substitutes at `places` among `words`, and which of them each place holds.
+
+    They are in alphabetical order, so the first is the empty string that stands for the target.
+
+    >>> spelt_out(np.array([2, 0, 1]), ["river", "banks", "rivers"], Uses("bank", "bank", ()))
+    (['', 'river'], array([1, 1, 0]))
+    """
+    listed, index = np.unique(places, return_inverse=True)
+    spelt = as_substitutes([str(words[place]) for place in listed], uses, lemmas)
+    substitutes, which = np.unique(["", *spelt], return_inverse=True)
+    return substitutes.tolist(), which[1:][index]
 
 
 def draw_representatives(

@@ -20,6 +20,7 @@ from wsi_lib.models.masked import MaskedModel
 from wsi_lib.models.one_sided import OneSidedModel
 from wsi_lib.models.sides import DIRECTIONS, Direction
 from wsi_lib.substitutes import fusion
+from wsi_lib.substitutes.bags import likeliest
 from wsi_lib.substitutes.contexts import one_sided_contexts
 from wsi_lib.substitutes.languages import can_be
 
@@ -103,14 +104,10 @@ class Generator:
 
         Both are (uses, lists, k), best first.
         """
-        allowed = self.allowed
-        places, log_probs = [], []
-        for block in self._fused(parts, name):
-            lists = torch.stack([fused[:, allowed] for fused in block], dim=1)
-            best = lists.topk(min(k, len(allowed)))
-            places.append(allowed[best.indices.cpu().numpy()])
-            log_probs.append(best.values.cpu().numpy())
-        return np.concatenate(places), np.concatenate(log_probs)
+        blocks = (torch.stack(lists, dim=1) for lists in self._fused(parts, name))
+        tops = [likeliest(block[..., self.allowed], k) for block in blocks]
+        places, log_probs = map(np.concatenate, zip(*tops, strict=True))
+        return self.allowed[places], log_probs
 
     def _fused(self, parts: Sequence[Parts], name: str) -> Iterator[list[Tensor]]:
         if name == "joint":

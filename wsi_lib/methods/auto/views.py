@@ -23,7 +23,7 @@ from wsi_lib.models.cache import Arrays, cached_rows
 from wsi_lib.models.encoder import Encoder, load_encoder
 from wsi_lib.models.inputs import Input
 from wsi_lib.models.masked import LEXICON
-from wsi_lib.substitutes.bags import as_substitutes
+from wsi_lib.substitutes.bags import likeliest, spelt_out
 from wsi_lib.substitutes.contexts import around_target
 from wsi_lib.uses import Use, Uses
 
@@ -137,12 +137,9 @@ class View:
         key = ["view", encoder.signature, language, lemmas, how, TOP_K, LEXICON]
         shown = [self._shown(use, uses, mask) for uses in words for use in uses]
         found = cached_rows(key, [(use.text, use.span) for use in shown], compute)
+        shared = {"words": substitutes_of(encoder, language)["words"]} if self.substitutes else {}
         ends = pairwise(accumulate(map(len, words), initial=0))
-        readings = [{name: rows[start:end] for name, rows in found.items()} for start, end in ends]
-        for reading in readings if self.substitutes else ():
-            used, reading["index"] = np.unique(reading["index"], return_inverse=True)
-            reading["words"] = substitutes_of(encoder, language)["words"][used]
-        return readings
+        return [{name: rows[a:b] for name, rows in found.items()} | shared for a, b in ends]
 
     def _shown(self, use: Use, uses: Uses, mask: str) -> Use:
         if not (self.state or self.substitutes):
@@ -183,13 +180,11 @@ def substitute_vectors(reading: Arrays, uses: Uses) -> tuple[sparse.csr_array, l
 
     The dot product of two rows is the overlap of the distributions (Bhattacharyya 1943).
     """
-    spelt = as_substitutes(reading["words"].tolist(), uses)
-    lemmas, column = np.unique(["", *spelt], return_inverse=True)
-    columns = column[1:][reading["index"]]
+    lemmas, columns = spelt_out(reading["index"], reading["words"], uses)
     shares = softmax(reading["log_probs"].astype(np.float32) / TEMPERATURE, axis=1)
     rows = np.arange(len(columns)).repeat(columns.shape[1])
     matrix = sparse.csr_array((shares.ravel(), (rows, columns.ravel())), (len(uses), len(lemmas)))
-    return unit_rows(matrix[:, 1:].sqrt()), lemmas[1:].tolist()  # column 0 is the target itself
+    return unit_rows(matrix[:, 1:].sqrt()), lemmas[1:]  # column 0 is the target itself
 
 
 def pattern(language: str) -> str:
@@ -213,8 +208,5 @@ def _top(encoder: Encoder, predictors: NDArray[np.float32], language: str) -> Ar
     """
     pieces = substitutes_of(encoder, language)["pieces"]
     log_probs = encoder.log_probs(predictors.reshape(2 * len(predictors), -1), pieces, bias=False)
-    best = log_probs.unflatten(0, (-1, 2)).mean(dim=1).topk(min(TOP_K, len(pieces)))
-    return {
-        "index": best.indices.int().cpu().numpy(),
-        "log_probs": best.values.half().cpu().numpy(),
-    }
+    index, best = likeliest(log_probs.unflatten(0, (-1, 2)).mean(dim=1), TOP_K)
+    return {"index": index.astype(np.int32), "log_probs": best.astype(np.float16)}
