@@ -52,6 +52,11 @@ class Use:
         return max(self.gold, key=self.gold.__getitem__, default="")
 
 
+def joined(left: str, target: str, right: str) -> Use:
+    """The use with these three parts, and no id."""
+    return Use("", left + target + right, (len(left), len(left) + len(target)))
+
+
 @dataclass(frozen=True)
 class Uses:
     """The uses of one word, in input order, with distinct ids.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wsi_lib.errors import WsiError
 from wsi_lib.methods.auto.recipes import Recipe, recipe_for
-from wsi_lib.methods.auto.views import Learnt, Part, joined
+from wsi_lib.methods.auto.views import Learnt, Part
 from wsi_lib.methods.workers import Workers
 from wsi_lib.models.adapter import adapter_folder, load_adapter
 from wsi_lib.models.cache import cached
@@ -18,7 +18,7 @@ from wsi_lib.models.pieces import LONGEST_PIECE, LONGEST_TARGET
 from wsi_lib.paths import cache_dir
 from wsi_lib.substitutes.contexts import around_target
 from wsi_lib.text.tokens import Span
-from wsi_lib.uses import Use, Uses
+from wsi_lib.uses import Use, Uses, joined
 
 Sentence = tuple[str, list[Span]]
 Stored = NDArray[np.float16]

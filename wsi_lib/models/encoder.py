@@ -16,6 +16,7 @@ from wsi_lib.models.inputs import Input
 from wsi_lib.models.pieces import Pieces
 
 if TYPE_CHECKING:
+    import torch
     from torch import Tensor
 
     from wsi_lib.models.network import Network
@@ -80,29 +81,41 @@ class Encoder(Pieces):
 
         The output `bias` mostly holds how frequent each piece is.
         """
-        import torch
+        from torch.nn.functional import linear
 
         weight, offsets = self._decoder(ids)
-        # A product of very few rows takes another kernel, which rounds differently.
-        padded = np.pad(states, ((0, -len(states) % 16), (0, 0)))
-        given = torch.tensor(padded, dtype=torch.float32, device=weight.device)
-        features = self.network.head(inputs_embeds=given[None]).logits[0]
-        logits = torch.nn.functional.linear(features, weight, offsets if bias else None)
+        logits = linear(self.features(states), weight, offsets if bias else None)
         return logits[: len(states)].log_softmax(dim=1)
+
+    def features(self, states: NDArray[Any]) -> Tensor:
+        """What the output layer is given for last-layer `states`, with rows added by `padded`."""
+        given = padded(states, self.network.device)
+        return self.network.head(inputs_embeds=given[None]).logits[0]
 
     def embeddings(self, ids: Sequence[int] | NDArray[np.int64]) -> Tensor:
         """The output embeddings (ids, dim), on the device."""
         return self.network.decoder.weight[np.asarray(ids)]
 
-    def _decoder(self, ids: NDArray[np.int64]) -> tuple[Tensor, Tensor | None]:
-        """The output matrix and bias restricted to `ids`, kept for the next call."""
+    def output_layer(self, ids: Sequence[int] | NDArray[np.int64]) -> tuple[Tensor, Tensor | None]:
+        """The `embeddings` of `ids` and their biases, if the model has any."""
         if not self.network.has_head:
-            raise WsiError(f"{self.name} cannot predict words here: choose a model of BERT's kind.")
+            raise WsiError(f"{self.name} cannot predict words: choose a masked model like BERT.")
+        bias = self.network.decoder.bias
+        return self.embeddings(ids), None if bias is None else bias[np.asarray(ids)]
+
+    def _decoder(self, ids: NDArray[np.int64]) -> tuple[Tensor, Tensor | None]:
+        """`output_layer`, kept for the next call."""
         if self._restricted is None or self._restricted[0] != ids.tobytes():
-            bias = self.network.decoder.bias
-            bias = None if bias is None else bias[ids]
-            self._restricted = (ids.tobytes(), self.embeddings(ids), bias)
+            self._restricted = (ids.tobytes(), *self.output_layer(ids))
         return self._restricted[1:]
+
+
+def padded(rows: NDArray[Any], place: torch.device) -> Tensor:
+    """`rows`, and zeros up to a multiple of 16: a product of very few rows rounds differently."""
+    import torch
+
+    filled = np.pad(rows, ((0, -len(rows) % 16), (0, 0)))
+    return torch.tensor(filled, dtype=torch.float32, device=place)
 
 
 @cache

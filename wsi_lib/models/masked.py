@@ -16,15 +16,14 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from wsi_lib.errors import WsiError
 from wsi_lib.models import lemma_layer
 from wsi_lib.models.cache import Arrays, cached
 from wsi_lib.models.device import device
-from wsi_lib.models.encoder import load_encoder
+from wsi_lib.models.encoder import load_encoder, padded
 from wsi_lib.models.pieces import Pieces
 from wsi_lib.models.sides import DIRECTIONS, Direction
 from wsi_lib.text.frequencies import commonest, ranks, zipf
-from wsi_lib.uses import Use
+from wsi_lib.uses import joined
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -156,8 +155,8 @@ class MaskedModel:
         """`one_sided_input` for the `window` pieces of `context` next to the gap."""
         # A word holds the gap's place, so that the context is cut into pieces as in running text.
         forward = direction == "forward"
-        text, gap = (f"{context} a", len(context) + 1) if forward else (f"a {context}", 0)
-        left, _, right = self.encoder.window(Use("", text, (gap, gap + 1)), window)
+        use = joined(f"{context} ", "a", "") if forward else joined("", "a", f" {context}")
+        left, _, right = self.encoder.window(use, window)
         hidden = [self.encoder.mask] * self.masks + self.encoder.pieces(self.filler)
         return one_sided_input(self.encoder, left if forward else right, hidden, direction)
 
@@ -172,9 +171,8 @@ class MaskedModel:
     ) -> NDArray[np.float32]:
         """The same at the target of each (left, target, right), with both sides in view."""
         inputs, vocabulary = [], self.encoder
-        for before, word, after in parts:
-            use = Use("", before + word + after, (len(before), len(before + word)))
-            left, target, right = vocabulary.window(use, window)
+        for use in parts:
+            left, target, right = vocabulary.window(joined(*use), window)
             gap = [vocabulary.mask] if hide or not target else target
             inputs.append(([vocabulary.start, *left, *gap, *right, vocabulary.end], len(left) + 1))
         return self._read(inputs)
@@ -191,17 +189,13 @@ class MaskedModel:
 
     def _read(self, inputs: Sequence[tuple[list[int], int]]) -> NDArray[np.float32]:
         sequences, gaps = [pieces for pieces, _ in inputs], [[gap] for _, gap in inputs]
-        last = self._padded(self.encoder.states(sequences, gaps)[:, 0])
-        features = self.encoder.network.head(inputs_embeds=last[None]).logits[0]
-        return features[: len(inputs)].cpu().numpy()
+        last = self.encoder.states(sequences, gaps)[:, 0]
+        return self.encoder.features(last)[: len(inputs)].cpu().numpy()
 
     def _predict(self, states: NDArray[np.float32]) -> Tensor:
         weights, biases = self._output
-        return biases.addmm(self._padded(states), weights.T)[: len(states)].log_softmax(dim=1)
-
-    def _padded(self, rows: NDArray[np.float32]) -> Tensor:
-        """A product of very few rows takes another kernel, which rounds differently."""
-        return self._output[0].new_tensor(np.pad(rows, ((0, -len(rows) % 16), (0, 0))))
+        logits = biases.addmm(padded(states, weights.device), weights.T)
+        return logits[: len(states)].log_softmax(dim=1)
 
     def _direction(self, embeddings: Tensor) -> Tensor:
         """Raw embeddings share a large offset, which would make rare words close to everything."""
@@ -218,12 +212,9 @@ class MaskedModel:
         """These pieces' output `weights` and `biases`, kept on disk to spare loading the model."""
 
         def compute() -> Arrays:
-            network = self.encoder.network
-            if not network.has_head:
-                raise WsiError(f"{self.encoder.name} cannot predict words: choose a masked model.")
-            weights, bias = network.decoder.weight[pieces].cpu().numpy(), network.decoder.bias
-            biases = np.zeros(len(pieces), np.float32) if bias is None else bias[pieces].cpu()
-            return {"weights": weights, "biases": np.asarray(biases)}
+            weights, bias = self.encoder.output_layer(pieces)
+            biases = np.zeros(len(pieces), np.float32) if bias is None else bias.cpu().numpy()
+            return {"weights": weights.cpu().numpy(), "biases": biases}
 
         return cached(["output layer", self.encoder.identity, pieces], compute)
 

@@ -104,10 +104,11 @@ class Generator:
 
         Both are (uses, lists, k), best first.
         """
-        blocks = (torch.stack(lists, dim=1) for lists in self._fused(parts, name))
-        tops = [likeliest(block[..., self.allowed], k) for block in blocks]
+        allowed, tops = self.allowed, []
+        for block in self._fused(parts, name):
+            tops.append(likeliest(torch.stack([fused[:, allowed] for fused in block], dim=1), k))
         places, log_probs = map(np.concatenate, zip(*tops, strict=True))
-        return self.allowed[places], log_probs
+        return allowed[places], log_probs
 
     def _fused(self, parts: Sequence[Parts], name: str) -> Iterator[list[Tensor]]:
         if name == "joint":

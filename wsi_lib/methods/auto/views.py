@@ -25,7 +25,7 @@ from wsi_lib.models.inputs import Input
 from wsi_lib.models.masked import LEXICON
 from wsi_lib.substitutes.bags import likeliest, spelt_out
 from wsi_lib.substitutes.contexts import around_target
-from wsi_lib.uses import Use, Uses
+from wsi_lib.uses import Use, Uses, joined
 
 TOP_K = 200
 TEMPERATURE = 2.0  # flattens the substitutes, so that the first few do not decide alone
@@ -194,11 +194,6 @@ def pattern(language: str) -> str:
     (' (or even{})', ' oder{}', ' /{}')
     """
     return " (or even{})" if language == "en" else f" {_OR.get(language, '/')}{{}}"
-
-
-def joined(left: str, target: str, right: str) -> Use:
-    """The use with these three parts."""
-    return Use("", left + target + right, (len(left), len(left) + len(target)))
 
 
 def _top(encoder: Encoder, predictors: NDArray[np.float32], language: str) -> Arrays:
