@@ -13,9 +13,9 @@ from nbformat import NotebookNode
 from pybtex.database import parse_file
 
 from wsi_lib.book.links import fitted
-from wsi_lib.book.sources import read_notebooks, tags
+from wsi_lib.book.sources import as_text, read_notebooks, tags
 from wsi_lib.errors import WsiError
-from wsi_lib.paths import ROOT, replacing
+from wsi_lib.paths import ROOT, copy_file, replacing, write_text
 from wsi_lib.progress import note
 from wsi_lib.substitutes.languages import ENGLISH_MODEL
 
@@ -46,10 +46,7 @@ def write_course(out: str | Path, offline: bool = False) -> Path:
         if offline:
             _copy_model(out / "models")
         offline = any(out.glob("models/models--*"))
-        files = {
-            name: (nbformat.writes(notebook) + "\n").encode()
-            for name, notebook in student_notebooks(offline).items()
-        }
+        files = {name: as_text(nb).encode() for name, nb in student_notebooks(offline).items()}
         if offline:
             sample = ROOT / "data" / "sample"
             for path in filter(Path.is_file, sample.rglob("*")):
@@ -86,8 +83,7 @@ def _update(out: Path, files: dict[str, bytes]) -> list[str]:
         else:
             path.unlink(missing_ok=True)
             del written[name]
-    with replacing(out / MANIFEST) as scratch:
-        scratch.write_text(json.dumps(written, indent=0), encoding="utf-8")
+    write_text(out / MANIFEST, json.dumps(written, indent=0))
     return changed
 
 
@@ -185,8 +181,7 @@ def _copy_model(cache: Path) -> None:
     def copy_missing(source: str, target: str) -> None:
         # Links are followed, because a memory stick may not be able to hold them.
         if not Path(target).exists():
-            with replacing(Path(target)) as scratch:
-                shutil.copyfile(source, scratch)
+            copy_file(source, target)
 
     encoder = load_encoder(ENGLISH_MODEL)
     _ = encoder.tokenizer, encoder.network  # downloads whatever is still missing

@@ -47,6 +47,18 @@ def replacing(path: Path) -> Iterator[Path]:
         raise WsiError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
+def write_text(path: str | Path, text: str) -> None:
+    """Replace `path` with `text`, in UTF-8 and with the same line ends on every system."""
+    with replacing(Path(path)) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def copy_file(source: str | Path, path: str | Path) -> None:
+    """Replace `path` with the contents of `source`, whose permissions stay behind."""
+    with replacing(Path(path)) as scratch:
+        shutil.copyfile(source, scratch)
+
+
 def download(url: str, path: Path, sha: str | None, otherwise: str) -> None:
     """Save `url` as `path`, if it has the SHA-256 `sha`. `otherwise` is advice for a failure."""
     import pooch
@@ -65,5 +77,4 @@ def download(url: str, path: Path, sha: str | None, otherwise: str) -> None:
             ) from error
         except ValueError as error:
             raise WsiError(f"{url} has the wrong SHA-256 checksum, and was not kept.") from error
-        with replacing(path) as scratch:  # a copy, as pooch's file is for its owner alone
-            shutil.copyfile(fetched, scratch)
+        copy_file(fetched, path)  # pooch's own file is for its owner alone

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from wsi_lib.book.execution import execute_all
-from wsi_lib.book.sources import declared, read_notebooks, write_notebook
+from wsi_lib.book.sources import as_text, declared, read_notebooks
 from wsi_lib.errors import WsiError
 from wsi_lib.notebook.chapter import read
-from wsi_lib.paths import ROOT, replacing
+from wsi_lib.paths import ROOT, copy_file, write_text
 from wsi_lib.report.summary import reading
 
 #: Lists the files that a build put in its folder: the only ones that the next build may replace.
@@ -55,7 +55,7 @@ def build(
         given = parameters if data == "sample" else {"data": data, **parameters}
         for name, notebook in execute_all(notebooks, given, made).items():
             for root in [source, ROOT] if refresh else [source]:
-                write_notebook(notebook, root / "book" / "chapters" / f"{name}.ipynb")
+                write_text(root / "book" / "chapters" / f"{name}.ipynb", as_text(notebook))
         shutil.copytree(render(source), made / "html")
         _publish(made, out)
     return out / "html" / "index.html"
@@ -101,8 +101,6 @@ def _publish(made: Path, out: Path) -> None:
     _refuse_to_overwrite(out, names)
     for stale in _made_before(out) - names:
         (out / stale).unlink(missing_ok=True)
-    with replacing(out / MANIFEST) as scratch:
-        scratch.write_text("\n".join(sorted(names)), encoding="utf-8")
+    write_text(out / MANIFEST, "\n".join(sorted(names)))
     for name in names:
-        with replacing(out / name) as scratch:
-            shutil.copyfile(made / name, scratch)
+        copy_file(made / name, out / name)

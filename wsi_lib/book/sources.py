@@ -3,13 +3,12 @@
 import ast
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
 from wsi_lib.errors import WsiError
-from wsi_lib.paths import ROOT, replacing
+from wsi_lib.paths import ROOT
 
 
 def read_notebooks(names: Sequence[str] = ()) -> dict[str, NotebookNode]:
@@ -22,10 +21,9 @@ def read_notebooks(names: Sequence[str] = ()) -> dict[str, NotebookNode]:
     return {name: nbformat.read(paths[name], as_version=4) for name in names or paths}
 
 
-def write_notebook(notebook: NotebookNode, path: Path) -> None:
-    """Write a notebook, replacing any file at `path` only once it is whole."""
-    with replacing(path) as scratch:
-        nbformat.write(notebook, scratch)
+def as_text(notebook: NotebookNode) -> str:
+    """The contents of a notebook's file."""
+    return nbformat.writes(notebook) + "\n"
 
 
 def tags(cell: NotebookNode) -> list[str]:

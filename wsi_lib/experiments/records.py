@@ -11,7 +11,7 @@ import numpy as np
 from wsi_lib.errors import WsiError
 from wsi_lib.metrics.conventions import CONVENTIONS, SUBSTITUTES
 from wsi_lib.metrics.scores import Scores
-from wsi_lib.paths import ROOT, replacing
+from wsi_lib.paths import ROOT, write_text
 
 FOLDER = ROOT / "data" / "results"
 _CONVENTIONS = CONVENTIONS | {SUBSTITUTES.name: SUBSTITUTES}
@@ -57,8 +57,7 @@ def write_results(results: Iterable[Result], path: Path) -> None:
             line |= words
         line["by_word"] = by_word
         lines.append(json.dumps(line, ensure_ascii=False, separators=(",", ":"), default=_plain))
-    with replacing(path) as scratch:
-        scratch.write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
+    write_text(path, "".join(f"{line}\n" for line in lines))
 
 
 def read_results(path: Path) -> list[Result]:

@@ -19,7 +19,7 @@ from wsi_lib.methods.base import Method
 from wsi_lib.metrics import MEASURES, score
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.notebook import show
-from wsi_lib.paths import replacing
+from wsi_lib.paths import write_text
 from wsi_lib.report import summary
 from wsi_lib.uses import Dataset, Uses
 
@@ -234,5 +234,5 @@ class Chapter:
                 scores.rename_axis("method").reset_index().to_json(orient="records")
             ),
         }
-        with replacing(self.out / "scores" / f"{self.name}.json") as scratch:
-            scratch.write_text(json.dumps(record, indent=1, ensure_ascii=False), encoding="utf-8")
+        text = json.dumps(record, indent=1, ensure_ascii=False)
+        write_text(self.out / "scores" / f"{self.name}.json", text)

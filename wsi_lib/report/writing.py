@@ -11,7 +11,7 @@ from wsi_lib.descriptions.vectors import vectors
 from wsi_lib.errors import WsiError
 from wsi_lib.formats import answers
 from wsi_lib.formats.writers import keys, search, spreadsheets
-from wsi_lib.paths import replacing
+from wsi_lib.paths import replacing, write_text
 from wsi_lib.report.columns import shown_columns
 from wsi_lib.report.entries import entries
 from wsi_lib.senses import Senses
@@ -57,12 +57,9 @@ def write(
         case ".html":
             from wsi_lib.report.page import page
 
-            markup = page(dataset, senses, by, breaks, keep, word_columns, origin)
-            with replacing(path) as scratch:
-                scratch.write_text(markup, encoding="utf-8")
+            write_text(path, page(dataset, senses, by, breaks, keep, word_columns, origin))
         case ".wsi":
-            from wsi_lib.answers.saving import inventories
-            from wsi_lib.formats.writers.saved import write_saved
+            from wsi_lib.answers.saving import inventories, write_saved
 
             write_saved(inventories(dataset, senses, method=method, model=model), path)
         case _:
