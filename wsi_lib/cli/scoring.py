@@ -30,7 +30,7 @@ def score(
     column: Columns = None,
 ) -> None:
     """Score each ANSWER against the senses in GOLD, and test it against the first."""
-    from wsi_lib.report.score_tables import score_objects, score_report
+    from wsi_lib.report.printed_scores import score_objects, score_report
 
     options = given(words=word, columns=pairs(column, "--column"), keep_extra=keep_extra)
     scored = {str(it): wsi_lib.score_files(gold, it, convention, **options) for it in answers}

@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 
 import regex
 
 from wsi_lib.text.frequencies import zipf
 from wsi_lib.text.lemmas import is_form, lemmatise
-from wsi_lib.text.stopwords import stop_words
+from wsi_lib.text.stopwords import function_words
 from wsi_lib.text.tokens import plain
 from wsi_lib.uses import Use, Uses
 
@@ -19,9 +19,6 @@ _PRIOR = 1000  # the language at large counts for this many words of the other s
 _RARE = 1e-5  # added to every rate, so that a rare name is not a collocate for being rare
 _SIGNIFICANT = 10.83  # the log-likelihood ratio that chance exceeds once in 1,000
 _WORD = regex.compile(r"\W*(\p{L}[\p{L}\p{M}-]+[\p{L}\p{M}])(?:['’]s)?\W*")
-# English stop words that a lexicographer would miss, as in "interest rate" and "take office".
-_TELLING = """amount bill bottom call cry detail empty fill find fire found front full get give go
-interest keep made mill move name part put serious show side system take thick thin top"""
 
 
 class Collocates:
@@ -73,12 +70,6 @@ def log_likelihood(observed: float, expected: float) -> float:
     if observed <= expected:
         return 0.0
     return 2 * (observed * math.log(observed / expected) - (observed - expected))
-
-
-@cache
-def function_words(language: str) -> frozenset[str]:
-    """Words of grammar, in lower case."""
-    return stop_words(language) - set(_TELLING.split() if language == "en" else ())
 
 
 def _window(use: Use) -> list[str]:

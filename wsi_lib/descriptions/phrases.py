@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import regex
 
-from wsi_lib.descriptions.collocates import function_words
 from wsi_lib.text.lemmas import lemmatise
+from wsi_lib.text.stopwords import function_words
 from wsi_lib.text.tokens import fold
 from wsi_lib.uses import Use, Uses
 

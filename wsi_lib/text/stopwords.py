@@ -5,9 +5,11 @@ from functools import cache
 _ENDINGS = ("'s", "'d", "'ll", "'m", "'re", "'ve")
 _NEGATED = "ca could did do does had has have is are was were wo would should must"
 
-#: Content words that the English list has.
-_CONTENT = "amount bill bottom call cry detail fill find fire front interest mill move name part"
-_CONTENT += " show side system top describe empty full serious sincere thick thin"
+#: Content words that the English list has, as in "interest rate".
+_CONTENT = """amount bill bottom call cry describe detail empty fill find fire front full interest
+mill move name part serious show side sincere system thick thin top"""
+#: Verbs that say little alone, but that a lexicographer would miss from "take office".
+_LIGHT_VERBS = "found get give go keep made put take"
 
 
 def is_function_word(lemma: str, language: str) -> bool:
@@ -17,6 +19,13 @@ def is_function_word(lemma: str, language: str) -> bool:
     (True, False)
     """
     return len(lemma) < 2 or (lemma in stop_words(language) and lemma not in _CONTENT.split())
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    """Words of grammar, in lower case."""
+    telling = f"{_CONTENT} {_LIGHT_VERBS}".split() if language == "en" else ()
+    return stop_words(language) - set(telling)
 
 
 @cache
