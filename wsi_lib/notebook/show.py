@@ -22,6 +22,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from wsi_lib import plots
+from wsi_lib.report.wording import count as count  # chapters need it for their sentences
 from wsi_lib.senses import Senses
 from wsi_lib.uses import Use, Uses
 
@@ -36,15 +37,6 @@ def _sentence(template: str, values: Sequence[object]) -> str:
     for mark, tag in ((r"\*\*", "strong"), (r"\*", "em"), ("`", "code")):
         marked = re.sub(f"{mark}(.+?){mark}", rf"<{tag}>\1</{tag}>", marked)
     return marked.format(*(v if pd.api.types.is_number(v) else escape(str(v)) for v in values))
-
-
-def count(n: int, noun: str) -> str:
-    """`n` with a regular noun.
-
-    >>> count(1, "sense"), count(1200, "use")
-    ('1 sense', '1,200 uses')
-    """
-    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 def say(template: str, *values: object) -> None:

@@ -29,5 +29,9 @@ def percentages(sizes: Sequence[int]) -> list[str]:
 
 
 def count(number: int, noun: str) -> str:
-    """'1 use', '2,000 uses'."""
+    """`number` with a regular noun.
+
+    >>> count(1, "sense"), count(1200, "use")
+    ('1 sense', '1,200 uses')
+    """
     return f"{number:,} {noun}{'s' * (number != 1)}"
