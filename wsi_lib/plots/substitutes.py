@@ -61,17 +61,13 @@ def distributions(probabilities: pd.DataFrame, source: str = "", one_scale: bool
 def evidence(log_lifts: pd.DataFrame) -> Axes:
     """Each source's log lift for each word: bars stacked to the right if for it, else left."""
     _, axes = plots.subplots(height=1.2 + 0.24 * len(log_lifts))
-    rows = np.arange(len(log_lifts))
-    right, left = np.zeros(len(rows)), np.zeros(len(rows))
-    for name, column in log_lifts.items():
-        start = np.where(column >= 0, right, left)
-        axes.barh(rows, column, left=start, color=_colour(name), edgecolor="white", label=name)
-        right, left = right + column.clip(lower=0), left + column.clip(upper=0)
+    rows, colours = range(len(log_lifts)), list(map(_colour, log_lifts))
+    log_lifts.plot.barh(stacked=True, width=0.8, color=colours, edgecolor="white", ax=axes)
     axes.scatter(log_lifts.sum(axis=1), rows, c="black", marker="D", s=16, label="sum", zorder=3)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.use_sticky_edges = False
-    axes.set_yticks(rows, log_lifts.index)
-    axes.set(xlabel="log lift: against the word ← 0 → for the word", ylim=(len(rows) - 0.4, -0.6))
+    axes.set(xlabel="log lift: against the word ← 0 → for the word", ylabel="")
+    axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=log_lifts.shape[1] + 1)
     return axes
 
