@@ -75,9 +75,8 @@ class Row:
         if not self.span:
             self.text = change(self.text)
             return
-        left, target = change(self.text[: self.span[0]]), change(self.written)
-        self.text = left + target + change(self.text[self.span[1] :])
-        self.span = (len(left), len(left) + len(target)) if target else None
+        left, right = self.text[: self.span[0]], self.text[self.span[1] :]
+        self.text, self.span = spliced(change(left), change(self.written), change(right))
 
 
 @dataclass
@@ -90,6 +89,11 @@ class Source:
     notes: list[str] = field(default_factory=list)
     files: Sequence[Path] = ()
     frequencies: Mapping[str, int] = field(default_factory=dict)  # in a corpus, by word
+
+
+def spliced(left: str, target: str, right: str) -> tuple[str, Span | None]:
+    """The text with these three parts, and the target's span unless it is empty."""
+    return left + target + right, (len(left), len(left) + len(target)) if target else None
 
 
 def split_word(word: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import dropwhile
 
-from wsi_lib.formats.rows import Row, Source, spread
+from wsi_lib.formats.rows import Row, Source, spliced, spread
 from wsi_lib.text.targets import marked
 from wsi_lib.text.tokens import WORD
 
@@ -51,8 +51,7 @@ def join(row: Row, left: str, target: str, right: str) -> None:
         left += " "
     if right and not re.match(r"[,.;:!?)\]”»…]|['’]s\b|-\w", right):
         right = " " + right
-    row.text = left + target + right
-    row.span = (len(left), len(left) + len(target)) if target else None
+    row.text, row.span = spliced(left, target, right)
 
 
 def clean(source: Source) -> None:
@@ -68,9 +67,8 @@ def clean(source: Source) -> None:
         if tags:
             row.rewrite(partial(tags.sub, ""))
         elif only and row.span:
-            target = only.sub("", row.written)
-            row.text = row.text[: row.span[0]] + target + row.text[row.span[1] :]
-            row.span = (row.span[0], row.span[0] + len(target)) if target else None
+            left, right = row.text[: row.span[0]], row.text[row.span[1] :]
+            row.text, row.span = spliced(left, only.sub("", row.written), right)
         if pattern := tags or only:
             row.target = pattern.sub("", row.target)
     if tags or only:

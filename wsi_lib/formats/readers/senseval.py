@@ -13,7 +13,7 @@ from wsi_lib.errors import WsiError
 from wsi_lib.formats.guesses.gold import format_gold
 from wsi_lib.formats.guesses.offsets import place_by_offsets
 from wsi_lib.formats.readers import concordances
-from wsi_lib.formats.rows import Row, Source, split_word
+from wsi_lib.formats.rows import Row, Source, spliced, split_word
 from wsi_lib.text.language import language_code
 from wsi_lib.text.pos import coarse_pos
 from wsi_lib.text.targets import find_target
@@ -127,5 +127,4 @@ def _around(element: Element, tag: str) -> tuple[str, Span | None]:
     target, _, right = rest.partition("\0")
     left += " " * target[:1].isspace()
     right = " " * target[-1:].isspace() + right
-    left, target, right = (re.sub(r"\s+", " ", part) for part in (left, target.strip(), right))
-    return left + target + right, (len(left), len(left) + len(target)) if target else None
+    return spliced(*(re.sub(r"\s+", " ", part) for part in (left, target.strip(), right)))
