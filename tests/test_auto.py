@@ -263,7 +263,7 @@ def test_a_default_run_is_spared_the_slow_imports(tmp_path, monkeypatch):
     monkeypatch.setenv("WSI_CACHE", str(tmp_path))
     code = "import sys, wsi_lib as w; w.induce(w.load('sample', words='bat')); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "torch" in loaded and not {"transformers", "sklearn", "sympy"} & set(loaded)
+    assert "torch" in loaded and not {"transformers", "sklearn", "seaborn", "sympy"} & set(loaded)
 
 
 def test_what_stands_in_for_scikit_learn_agrees_with_it():

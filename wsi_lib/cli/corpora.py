@@ -1,7 +1,7 @@
 """The commands that study a whole corpus."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -24,6 +24,7 @@ from wsi_lib.progress import note
 
 if TYPE_CHECKING:
     from wsi_lib.corpora.findings import Findings
+    from wsi_lib.uses import Dataset
 
 _KINDS = "Write a row for each word (.csv, .tsv, .xlsx), a report (.html) or the senses (.wsi)"
 _SHOWN = 20  # rows that are printed when no file is asked for
@@ -47,14 +48,8 @@ def survey(
     scheduler: Scheduler = None,
 ) -> None:
     """Find the senses of the commonest words in CORPUS."""
-    from wsi_lib.corpora.findings import check_findings
-    from wsi_lib.report.summary import reading
-
-    check_findings(out or [], None)
     options = given(language=language, seed=seed, scheduler=scheduler)
-    dataset = wsi_lib.load(source(corpus), top=top, max_uses=max_uses, **options)
-    check_findings(out or [], None, dataset, keep or ())
-    note(*reading(dataset))
+    dataset = _load(corpus, out, keep, top=top, max_uses=max_uses, **options)
     options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
     _deliver(wsi_lib.survey(dataset, **options), out, keep)
 
@@ -86,19 +81,27 @@ def change(
     scheduler: Scheduler = None,
 ) -> None:
     """Rank the words in DATA by how much their meaning differs between groups."""
-    from wsi_lib.corpora.findings import check_findings
     from wsi_lib.datasets.groups import parse_breaks
+
+    cuts, columns = parse_breaks(breaks), pairs(column, "--column")
+    options = given(words=word, top=top, language=language, seed=seed, scheduler=scheduler)
+    dataset = _load(data, out, keep, by, breaks=cuts, columns=columns, max_uses=max_uses, **options)
+    options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
+    _deliver(wsi_lib.change(dataset, by, breaks=cuts, document=document, **options), out, keep)
+
+
+def _load(
+    data: list[str], out: list[Path] | None, keep: list[str] | None, by: str = "", **options: Any
+) -> "Dataset":
+    """Read the data and say what it is. What cannot be written is refused before a model runs."""
+    from wsi_lib.corpora.findings import check_findings
     from wsi_lib.report.summary import reading
 
     check_findings(out or [], by)
-    cuts, columns = parse_breaks(breaks), pairs(column, "--column")
-    options = given(words=word, top=top, language=language, seed=seed, max_uses=max_uses)
-    options |= given(scheduler=scheduler)
-    dataset = wsi_lib.load(source(data), by=by, breaks=cuts, columns=columns, **options)
+    dataset = wsi_lib.load(source(data), by=by, **options)
     check_findings(out or [], by, dataset, keep or ())
     note(*reading(dataset))
-    options = given(granularity=granularity, model=model, seed=seed, scheduler=scheduler)
-    _deliver(wsi_lib.change(dataset, by, breaks=cuts, document=document, **options), out, keep)
+    return dataset
 
 
 def _deliver(findings: "Findings", paths: list[Path] | None, keep: list[str] | None) -> None:
