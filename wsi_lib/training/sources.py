@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,11 +14,10 @@ from defusedxml import ElementTree
 
 from wsi_lib.errors import WsiError
 from wsi_lib.models.adapter import SHIPPED
-from wsi_lib.paths import cache_dir
-from wsi_lib.progress import note
 from wsi_lib.text.lemmas import lemmatise
 from wsi_lib.text.targets import find_target, unmark
 from wsi_lib.text.tokens import fold
+from wsi_lib.training.downloads import am2ico_folder, wiktionary_file
 from wsi_lib.training.examples import Example
 
 HELD_OUT = SHIPPED / "held-out-lemmas.txt"
@@ -30,21 +28,16 @@ _FRAMENET = "{http://framenet.icsi.berkeley.edu}"
 
 
 def public_examples() -> Iterator[Example]:
-    """Every example that may be trained on. NLTK's corpora are downloaded if they are absent."""
+    """Every example that may be trained on. A source that is absent is downloaded."""
+    tables = wiktionary(wiktionary_file()), am2ico(am2ico_folder())
     for corpus in NLTK_CORPORA:
         if not (
             _has(f"corpora/{corpus}") or _has(f"corpora/{corpus}.zip") or nltk.download(corpus)
         ):
             raise WsiError(f"Cannot download NLTK's {corpus}. Set NLTK_DATA to a folder with it.")
     synsets = {_synset_id(synset): synset for synset in nltk.corpus.wordnet.all_synsets()}
-    sources = [semcor(synsets), wordnet(synsets), other_wordnets(synsets), framenet()]
-    folder = Path(os.environ.get("WSI_DATA") or cache_dir() / "data", "sense-training").expanduser()
-    for read, path in (wiktionary, folder / "wiktionary-en.tsv.gz"), (am2ico, folder / "am2ico"):
-        if path.exists():
-            sources.append(read(path))
-        else:
-            note(f"There is no {path}, so the result will differ from the shipped adapter.")
-    return allowed(chain(*sources))
+    corpora = semcor(synsets), wordnet(synsets), other_wordnets(synsets), framenet()
+    return allowed(chain(*corpora, *tables))
 
 
 def allowed(examples: Iterable[Example]) -> Iterator[Example]:
