@@ -25,7 +25,8 @@ from wsi_lib.methods import auto
 from wsi_lib.methods.auto.calibration import calibrated_rule
 from wsi_lib.methods.auto.gap import Gap
 from wsi_lib.methods.auto.recipes import RECIPES, recipe_for
-from wsi_lib.methods.auto.views import Learnt, View
+from wsi_lib.methods.auto.space import Blend, Frame
+from wsi_lib.methods.auto.views import Learnt, Part, View
 from wsi_lib.methods.auto.vocabulary import substitutes_of
 from wsi_lib.methods.inventory import Inventory
 from wsi_lib.models.adapter import SenseEncoder
@@ -134,6 +135,16 @@ def test_a_use_embeds_alike_inside_and_outside_the_sample():
     again = space.embed(method.sample_.take([4, 1]))
     np.testing.assert_allclose((again * space.vectors[[4, 1]]).sum(axis=1), 1, atol=5e-3)
     np.testing.assert_allclose(np.linalg.norm(space.vectors, axis=1), 1, atol=1e-4)
+
+
+def test_only_what_sets_a_context_apart_is_added_to_a_sense_vector():
+    targets, contexts = np.random.default_rng(0).normal(size=(2, 5, 8))
+    blend, forms = Blend((), centre=0.3, context=0.5), [""] * 5
+    expected = targets - 0.3 * targets.mean(axis=0) + 0.5 * (contexts - contexts.mean(axis=0))
+    for shared in 0, 7:
+        part = Part("sense", 1, targets, context=contexts + shared)
+        found = Frame(blend, part, forms).apply(part, forms)
+        np.testing.assert_allclose(found, normalize(expected), atol=1e-6)
 
 
 def test_an_inventory_keeps_corrections_and_survives_json():
@@ -249,6 +260,7 @@ def test_the_rules_are_the_ones_that_the_recorded_search_chose():
         recipe = RECIPES[row.method, row.english, False]
         ours = recipe.blend.centre, recipe.rule.base, recipe.rule.drop, recipe.rule.doubt
         assert ours == (row.centre, row.base, row.drop, row.doubt)
+        assert recipe.blend.context == row.context
 
 
 def test_the_shipped_substitutes_are_those_that_the_rule_gives():

@@ -75,14 +75,15 @@ def test_merging_agrees_with_peft_and_leaves_the_plain_model_alone(plan, tmp_pat
     folder = run.fit(replace(plan, steps=5), EXAMPLES, tmp_path / "out")
     encoder, pieces = adapter.load_adapter(str(folder)), [2057, 2938, 2006, 1996, 2924]
     plain = encoder.base.states([pieces], [[1]])
-    ours = encoder.vectors([(pieces, [range(3, 5)])])[0]
+    ours = encoder.vectors([(pieces, [range(3, 5)])], window=1)[0]
     body = transformers.AutoModelForMaskedLM.from_pretrained(plan.model).bert
     with torch.no_grad():
         ids = torch.tensor([[101, *pieces, 102]])
         hidden = peft.PeftModel.from_pretrained(body, folder)(ids, output_hidden_states=True)
-    mean = torch.stack(hidden.hidden_states[1:])[:, 0, 4:6].mean(dim=(0, 1)).numpy()
-    theirs = (mean - encoder.centre) / encoder.spread
-    np.testing.assert_allclose(ours, theirs / np.linalg.norm(theirs), atol=1e-4)
+    states = torch.stack(hidden.hidden_states[1:])[:, 0].mean(dim=0).numpy()
+    for vector, places in zip(ours, (states[4:6], states[3:6]), strict=True):  # target, context
+        theirs = (places.mean(axis=0) - encoder.centre) / encoder.spread
+        np.testing.assert_allclose(vector, theirs / np.linalg.norm(theirs), atol=1e-4)
     np.testing.assert_array_equal(encoder.base.states([pieces], [[1]]), plain)
 
 

@@ -54,7 +54,7 @@ def speed(dataset):
     encoder = load_adapter(ENGLISH)
     windows = [encoder.base.window(uses[0], 20) for uses in dataset]
     passages = [(a + b + c, [range(len(a), len(a + b))]) for a, b, c in windows]
-    return call(lambda: encoder.vectors(passages), repeat=4)
+    return call(lambda: encoder.vectors(passages, 20), repeat=4)
 
 
 def main():

@@ -9,7 +9,7 @@ Vectors = NDArray[np.floating]
 Codes = NDArray[np.intp]
 
 #: The share of the distance within groups that is taken off, chosen on the development sets.
-WITHIN = 0.75
+WITHIN = 0.5
 
 _ROUND = 200  # shuffles at a time
 _ENOUGH = 20  # shuffles that beat the data, after which more would only refine a large p-value
@@ -31,7 +31,7 @@ def mean_distances(vectors: Vectors, groups: Codes) -> tuple[float, float]:
 
 
 def change_score(vectors: Vectors, groups: Codes) -> float:
-    """Under 0.2 for groups that are alike, and 0.6 or more for groups with no sense in common."""
+    """Under 0.4 for groups that are alike, and 0.7 or more for groups with no sense in common."""
     between, within = mean_distances(vectors, groups)
     return between - WITHIN * within
 

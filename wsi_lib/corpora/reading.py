@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wsi_lib.errors import WsiError
 from wsi_lib.methods.auto.recipes import Recipe, recipe_for
-from wsi_lib.methods.auto.views import Learnt, Part
+from wsi_lib.methods.auto.views import Learnt, Part, sense_part
 from wsi_lib.methods.workers import Workers
 from wsi_lib.models.adapter import adapter_folder, load_adapter
 from wsi_lib.models.cache import cached
@@ -38,7 +38,7 @@ class Given:
     def parts(self, uses: Uses) -> Iterator[Part]:
         """The vectors of those of them that are wanted."""
         rows = {id_: row for row, id_ in enumerate(self.uses.ids)}
-        yield Part("sense", 1.0, self.vectors[[rows[id_] for id_ in uses.ids]].astype(np.float32))
+        yield sense_part(self.vectors[[rows[id_] for id_ in uses.ids]])
 
     def recipe(self) -> Recipe:
         """The default method's recipe, with these vectors in place of its model."""
@@ -79,13 +79,13 @@ def passages(
 
 
 def sentence_vectors(view: Learnt, sentences: Sequence[Sentence]) -> Stored:
-    """A vector for each span of each sentence, in order."""
+    """The two vectors of each span of each sentence, in order."""
     encoder = load_adapter(view.model)
     cut: list[tuple[list[int], list[range]]] = []
     for text, spans in sentences:
         pieces, targets = encoder.base.passage(text, spans, view.window * LONGEST_PIECE)
         cut += passages(pieces, targets, view.window)
-    return encoder.vectors(cut).astype(np.float16)
+    return encoder.vectors(cut, view.window).astype(np.float16)
 
 
 def by_sentence(uses: Sequence[Use]) -> tuple[list[Sentence], list[int]]:
@@ -105,7 +105,7 @@ def read_words(words: Sequence[Uses], view: Learnt, workers: Workers) -> Iterato
     sentences, positions = by_sentence(uses)
     blocks = [sentences[start : start + _BLOCK] for start in range(0, len(sentences), _BLOCK)]
     width = len(load_adapter(view.model).centre)
-    size = width * np.float16().nbytes
+    size = 2 * width * np.float16().nbytes
     cache_dir().mkdir(parents=True, exist_ok=True)  # the system's temporary folder may be memory
     with tempfile.TemporaryFile(dir=cache_dir()) as file:
         places = iter(positions)
@@ -116,10 +116,11 @@ def read_words(words: Sequence[Uses], view: Learnt, workers: Workers) -> Iterato
         file.seek(0)
         for word in words:
             vectors = np.frombuffer(file.read(len(word) * size), np.float16)
-            yield Given(view.model, word, vectors.reshape(len(word), width))
+            yield Given(view.model, word, vectors.reshape(len(word), 2, width))
 
 
 def read_block(view: Learnt, sentences: Sequence[Sentence]) -> Stored:
     """`sentence_vectors`, from the cache if they are there."""
-    key = ["sentences", load_adapter(view.model).signature, view.window, LONGEST_PASSAGE, sentences]
+    signature = load_adapter(view.model).signature
+    key = ["senses and contexts", signature, view.window, LONGEST_PASSAGE, sentences]
     return cached(key, lambda: {"sense": sentence_vectors(view, sentences)})["sense"]

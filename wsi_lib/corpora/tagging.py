@@ -6,16 +6,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from wsi_lib.answers.saving import read_inventories
-from wsi_lib.corpora.reading import by_sentence, learnt_view, read_block, read_words
+from wsi_lib.corpora.reading import Stored, by_sentence, learnt_view, read_block, read_words
 from wsi_lib.datasets import open_corpus
 from wsi_lib.errors import WsiError
 from wsi_lib.formats.writers.tagged import Occurrence, write_tagged
 from wsi_lib.methods.auto import Auto, Territory
-from wsi_lib.methods.auto.space import Frame, Vectors
-from wsi_lib.methods.auto.views import Learnt, Part
+from wsi_lib.methods.auto.space import Frame
+from wsi_lib.methods.auto.views import Learnt, sense_part
 from wsi_lib.methods.inventory import Inventory
 from wsi_lib.methods.workers import Workers
 from wsi_lib.models.adapter import adapter_folder
@@ -31,9 +29,9 @@ class _Known(NamedTuple):
     frame: Frame
     territory: Territory
 
-    def nearest(self, vector: Vectors) -> tuple[float, str]:
+    def nearest(self, vector: Stored) -> tuple[float, str]:
         """A use's `Territory.excess`, and the name of its nearest sense."""
-        placed = self.frame.apply(Part("sense", 1.0, vector[None]), [""])[0]
+        placed = self.frame.apply(sense_part(vector[None]), [""])[0]
         distances = self.territory.distances(placed)
         return float(self.territory.excess(distances)), self.inventory.names[distances.argmin()]
 
@@ -83,11 +81,11 @@ def _senses_of(
     if wanted:
         sentences, order = by_sentence([Use("", *occurrences[i][:2]) for i in wanted])
         for vector, position in zip(read_block(view, sentences), order, strict=True):
-            names[wanted[position]] = _nearest(vector.astype(np.float32), fitting[wanted[position]])
+            names[wanted[position]] = _nearest(vector, fitting[wanted[position]])
     return names
 
 
-def _nearest(vector: Vectors, candidates: Sequence[_Known]) -> str:
+def _nearest(vector: Stored, candidates: Sequence[_Known]) -> str:
     """Where the corpus cannot tell bank.n from bank.v, the name says which was nearer."""
     measured = [(*known.nearest(vector), known) for known in candidates]
     excess, name, known = min(measured, key=lambda found: found[0])

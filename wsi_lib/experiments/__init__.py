@@ -29,7 +29,6 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
     "survey": ("corpora", "surveys"),
     "change-measures": ("corpora", "change_measures"),
     "change": ("corpora", "change_test"),
-    "change-large": ("corpora", "change_large"),
     "labels": ("labels", "against_people"),
     "collecting": ("collecting", "from_raw_text"),
     "timing": ("timing", "from_cold"),

@@ -16,7 +16,6 @@ from wsi_lib.experiments.harness import Run, Tagged
 from wsi_lib.experiments.learnt import PLAIN, sampled, unlabelled
 from wsi_lib.methods.auto import Auto
 from wsi_lib.metrics import Scores, score
-from wsi_lib.models.adapter import MULTILINGUAL
 from wsi_lib.uses import Dataset
 
 SPLITS = 40  # random divisions of a corpus's documents
@@ -38,11 +37,6 @@ def change_test() -> Iterator[Run]:
     """`wsi change` on the test set, and on text whose documents are divided at random."""
     yield Run("dwug-en", "auto", evaluate=_ranked)
     yield Run("sample-sotu", "auto", evaluate=_by_chance)
-
-
-def change_large() -> Iterator[Run]:
-    """The test set again, with the large model that the development sets were read by."""
-    yield Run("dwug-en", "auto", {"model": MULTILINGUAL}, evaluate=_ranked)
 
 
 def _surveyed(dataset: Dataset, estimator: Auto) -> Tagged:

@@ -19,7 +19,8 @@ from wsi_lib.methods.auto.space import Space
 from wsi_lib.metrics import Scores, hard
 from wsi_lib.uses import Dataset, Uses
 
-CENTRES, DROPS, DOUBTS = (0.0, 0.3, 0.6), (0.0, 0.06, 0.12), (0.05, 0.1, 0.2)
+CENTRES, CONTEXTS = (0.0, 0.3, 0.6), (0.0, 0.4, 0.7)
+DROPS, DOUBTS = (0.06, 0.12, 0.18), (0.1, 0.2, 0.35)
 OFFSETS = np.arange(-3, 6) * 0.025  # of the cut from a typical word's mean distance
 
 #: What `auto` must keep in English: the share of frequent one-sense words that stay whole, and
@@ -51,7 +52,7 @@ def table() -> pd.DataFrame:
 
 
 def chosen() -> pd.DataFrame:
-    """The best allowed height for each recipe, in the shape that suits the default method best."""
+    """Each recipe's best allowed height and context, in the shape that suits `auto` best."""
     shape, grid = ["centre", "drop", "doubt"], table().query("allowed")
     tops = grid.loc[grid.groupby([*shape, "method", "english"])["mean"].idxmax()]
     best_shape = tops.query("method == 'auto'").groupby(shape)["mean"].sum().idxmax()
@@ -61,9 +62,10 @@ def chosen() -> pd.DataFrame:
 class _Word:
     """A word's tree, and the scores of the clusterings that have been tried on it."""
 
-    def __init__(self, uses: Uses, estimator: Auto, centre: float) -> None:
+    def __init__(self, uses: Uses, estimator: Auto, centre: float, context: float) -> None:
         recipe = estimator.recipe_of(uses)
-        self.distances = Space(replace(recipe.blend, centre=centre), uses).distances()
+        blend = replace(recipe.blend, centre=centre, context=context)
+        self.distances = Space(blend, uses).distances()
         self.merges, self.rule = tree(self.distances), recipe.rule
         self.gold = np.array(gold_of(uses))
         self._scored: dict[bytes, tuple[float, ...]] = {}
@@ -85,8 +87,10 @@ def _grid(
 ) -> Tagged:
     estimator.prepare(named)
     datasets = [part(load(name)) if part else load(name) for name, part in sets]
-    for centre in CENTRES:
-        words = {d.name: [_Word(uses, estimator, centre) for uses in d] for d in datasets}
+    own_centre = estimator.recipe_of(named.words[0]).blend.centre
+    centres = CENTRES if estimator.recipe == "auto" else [own_centre]
+    for centre, context in product(centres, CONTEXTS):
+        words = {d.name: [_Word(uses, estimator, centre, context) for uses in d] for d in datasets}
         large = [w for own in words.values() for w in own if len(w.gold) >= FREQUENT]
         typical = np.median([Rule(0, 1, 0, 0).height(word.distances) for word in large])
         for drop, doubt, offset in product(DROPS, DOUBTS, OFFSETS):
@@ -96,7 +100,13 @@ def _grid(
             for name, own in words.items():
                 criteria |= _criteria(name, np.array([word.scores(rule) for word in own]))
             rows = {name: {"uses": 1, "value": value} for name, value in criteria.items()}
-            tags = {"centre": centre, "base": base, "drop": drop, "doubt": doubt}
+            tags = {
+                "centre": centre,
+                "context": context,
+                "base": base,
+                "drop": drop,
+                "doubt": doubt,
+            }
             yield tags, Scores.from_rows(rows, PLAIN)
 
 

@@ -32,6 +32,8 @@ FILES = "senses.json", "adapter_config.json", "adapter_model.safetensors"
 READING, CONFIG, WEIGHTS = FILES
 VERSION = 1  # of senses.json
 
+_BLOCK = 500  # passages whose states are in memory at once
+
 
 def shipped_for(language: str) -> str:
     """The name of the shipped adapter for `language`."""
@@ -87,19 +89,29 @@ class SenseEncoder:
                 changes[merged] = self.scaling * b.float() @ a.float()
         return self.base.network.adapted(changes)
 
-    def vectors(self, passages: Sequence[tuple[list[int], list[range]]]) -> NDArray[np.float32]:
-        """(targets, dim): each passage is its pieces, with the places of any number of targets."""
-        inputs, sizes = [], []
-        for pieces, targets in passages:
-            # A target that the tokenizer drops is read from the piece that follows it.
-            places = [target[:LONGEST_TARGET] or [target.start] for target in targets]
-            wanted = [1 + place for own in places for place in own]
-            inputs.append(Input([self.base.start, *pieces, self.base.end], wanted))
-            sizes.append([len(own) for own in places])
-        states = zip(self.network.states(inputs, self.layers), sizes, strict=True)
-        means = np.stack([own.mean(dim=(0, 1)) for all_, n in states for own in all_.split(n)])
-        standard = (means - self.centre) / self.spread
-        return standard / np.linalg.norm(standard, axis=1, keepdims=True)
+    def vectors(
+        self, passages: Sequence[tuple[list[int], list[range]]], window: int
+    ) -> NDArray[np.float32]:
+        """(targets, 2, dim): a unit vector for each target, and one for its context.
+
+        Each passage is its pieces, with the places of any number of targets. A context is the
+        target with `window` pieces on each side.
+        """
+        means = []
+        for start in range(0, len(passages), _BLOCK):
+            block = passages[start : start + _BLOCK]
+            texts = [[self.base.start, *pieces, self.base.end] for pieces, _ in block]
+            found = self.network.states([Input(t, range(1, len(t))) for t in texts], self.layers)
+            for (pieces, targets), layers in zip(block, found, strict=True):
+                states = layers.numpy().mean(axis=1)
+                for target in targets:
+                    # A target that the tokenizer drops is read from the piece that follows it.
+                    own = target[:LONGEST_TARGET] or range(target.start, target.start + 1)
+                    last = max(min(own.stop + window, len(pieces)), own.stop)
+                    context = states[max(own.start - window, 0) : last]
+                    means.append([states[own].mean(axis=0), context.mean(axis=0)])
+        standard = (np.array(means) - self.centre) / self.spread
+        return standard / np.linalg.norm(standard, axis=2, keepdims=True)
 
 
 @cache

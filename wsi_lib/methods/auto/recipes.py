@@ -47,10 +47,10 @@ _SENTENCES = "sentence-transformers/all-mpnet-base-v2"
 _PARAPHRASES = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 _PLAIN = plain_view(ENGLISH_MODEL, english=True)
-_LEARNT = Rule(base=0.64, slope=0, doubt=0.2, scale=0.15, drop=0.06, fewest=3, grain=2, reach=1)
+_LEARNT = Rule(base=0.77, slope=0, doubt=0.2, scale=0.15, drop=0.12, fewest=3, grain=2)
 _OTHER_LANGUAGES = Recipe(
-    Blend((Learnt(MULTILINGUAL),), centre=0.3),
-    replace(_LEARNT, base=0.6),
+    Blend((Learnt(MULTILINGUAL),), centre=0.3, context=0.7),
+    replace(_LEARNT, base=0.8),
     _labels(MULTILINGUAL_MODEL, english=False),
 )
 _SEARCH = Recipe(
@@ -66,7 +66,9 @@ _OTHER_SEARCH = Recipe(
 #: (method, English or not, headless or not) -> recipe
 RECIPES = {
     ("auto", True, False): Recipe(
-        Blend((Learnt(ENGLISH),), centre=0.3), _LEARNT, _labels(ENGLISH_MODEL, english=True)
+        Blend((Learnt(ENGLISH),), centre=0.3, context=0.4),
+        _LEARNT,
+        _labels(ENGLISH_MODEL, english=True),
     ),
     ("best", True, False): Recipe(
         Blend(

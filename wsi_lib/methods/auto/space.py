@@ -24,13 +24,15 @@ class Blend:
     """The `views` of a use, and the weight of the `words` around it. The weights sum to 1.
 
     `centre` is the share of the word's mean that is taken from every vector, and `inflection`
-    the share of each form's offset that is taken from the states.
+    the share of each form's offset that is taken from the states. A sense vector gains `context`
+    times what sets its context apart from the word's mean context.
     """
 
     views: tuple[AnyView, ...]
     words: float = 0.0
     centre: float = 0.0
     inflection: float = 0.0
+    context: float = 0.0
 
     def parts(self, uses: Uses) -> Iterator[Part]:
         """All that is known of `uses`."""
@@ -80,12 +82,14 @@ class Space:
 
 
 class Frame:
-    """What the sample teaches about one part: its columns, its mean and its forms' offsets."""
+    """What the sample teaches about one part: its columns, its means and its forms' offsets."""
 
     def __init__(self, blend: Blend, part: Part, forms: list[str]) -> None:
         self.columns = {name: column for column, name in enumerate(part.names)}
         self.n_uses, self.counts = len(forms), np.ravel(part.matrix.sum(axis=0))
         self.shift = blend.centre * self._aligned(part)[0].mean(axis=0)
+        self.context = 0 if part.context is None else blend.context
+        self.mean_context = part.context.mean(axis=0) if self.context else 0
         offsets = form_offsets(part.matrix, forms) if part.kind == "state" else {}
         self.shifts = {form: self.shift + blend.inflection * x for form, x in offsets.items()}
 
@@ -94,6 +98,8 @@ class Frame:
         dense, unseen = self._aligned(part)
         shifts = [self.shifts.get(form, self.shift) for form in forms]
         dense = dense - (shifts if self.shifts else self.shift)
+        if self.context:
+            dense = dense + self.context * (part.context - self.mean_context)
         lengths = np.sqrt((dense**2).sum(axis=1) + unseen)
         return (dense / np.maximum(lengths, 1e-6)[:, None]).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """The views of a use: what one pass of one model shows of it.
 
-- `sense`: the target's vector from a model that has learnt what counts as the same sense.
+- `sense`: the target's vector from a model that has learnt what counts as the same sense, and the
+  vector of its context.
 - `state`: the target's hidden state in the upper layers of a plain model.
 - `substitutes`: the words that could take its place.
 - `topic`: the mean state of the whole passage, from a sentence encoder.
@@ -39,12 +40,16 @@ _OR = {
 
 
 class Part(NamedTuple):
-    """One `kind` of evidence: a row for each use. A sparse `matrix` has `names` for columns."""
+    """One `kind` of evidence: a row for each use. A sparse `matrix` has `names` for columns.
+
+    A sense vector comes with a row of `context`, in the same space.
+    """
 
     kind: str
     weight: float
     matrix: Any
     names: tuple[str, ...] = ()
+    context: Any = None
 
 
 @runtime_checkable
@@ -74,11 +79,11 @@ class Learnt:
         def compute(texts: list[tuple[str, str, str]]) -> Arrays:
             windows = [encoder.base.window(joined(*text), self.window) for text in texts]
             passages = [(a + b + c, [range(len(a), len(a + b))]) for a, b, c in windows]
-            return {"sense": encoder.vectors(passages).astype(np.float16)}
+            return {"sense": encoder.vectors(passages, self.window).astype(np.float16)}
 
-        key = ["sense", encoder.signature, self.window, uses.lemma]
+        key = ["sense and context", encoder.signature, self.window, uses.lemma]
         found = cached_rows(key, [around_target(use, uses) for use in uses], compute)
-        yield Part("sense", self.weight, found["sense"].astype(np.float32))
+        yield sense_part(found["sense"], self.weight)
 
 
 @dataclass(frozen=True)
@@ -173,6 +178,12 @@ class View:
         if self.topic:
             found["topic"] = unit_rows(states[masked + 1 :, -1].mean(axis=0))
         return found
+
+
+def sense_part(vectors: NDArray[Any], weight: float = 1.0) -> Part:
+    """What `SenseEncoder.vectors` gave, as a part."""
+    targets, contexts = vectors.astype(np.float32).transpose(1, 0, 2)
+    return Part("sense", weight, targets, context=contexts)
 
 
 def substitute_vectors(reading: Arrays, uses: Uses) -> tuple[sparse.csr_array, list[str]]:
