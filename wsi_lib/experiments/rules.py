@@ -32,11 +32,13 @@ def search() -> Iterator[Run]:
     """Every rule on the grid, in a line whose rows are the criteria."""
     english = partial(_grid, sets=(("twsi", None), ("semcor-dev", None)))
     yield Run("twsi", "auto", tags={"english": True}, evaluate=english)
-    parts = partial(_grid, sets=(("twsi", ambiguous_part), ("semcor-dev", ambiguous_part)))
-    yield Run("twsi", "best", tags={"english": True}, evaluate=parts)
-    russian = ("bts-rnc-dev", None), ("active-dict-dev", None)
-    others = partial(_grid, sets=(*russian, ("dwug-de", sampled), ("nordiachange", None)))
-    for method in ("auto", "best"):
+    parts = ("twsi", ambiguous_part), ("semcor-dev", ambiguous_part)
+    # Its plain view has much of the topic already. A context on top of that is untried.
+    height_alone = partial(_grid, sets=parts, contexts=[0.0])
+    yield Run("twsi", "best", tags={"english": True}, evaluate=height_alone)
+    for method, part in ("auto", None), ("best", ambiguous_part):
+        sets = [("bts-rnc-dev", part), ("active-dict-dev", None)]
+        others = partial(_grid, sets=[*sets, ("dwug-de", part or sampled), ("nordiachange", None)])
         yield Run("bts-rnc-dev", method, tags={"english": False}, evaluate=others)
 
 
@@ -52,11 +54,11 @@ def table() -> pd.DataFrame:
 
 
 def chosen() -> pd.DataFrame:
-    """Each recipe's best allowed height and context, in the shape that suits `auto` best."""
+    """Each recipe's best allowed height and context. `auto` has one shape for all languages."""
     shape, grid = ["centre", "drop", "doubt"], table().query("allowed")
     tops = grid.loc[grid.groupby([*shape, "method", "english"])["mean"].idxmax()]
-    best_shape = tops.query("method == 'auto'").groupby(shape)["mean"].sum().idxmax()
-    return tops.groupby(shape).get_group(best_shape)
+    auto = tops.query("method == 'auto'").groupby(shape)
+    return pd.concat([auto.get_group(auto["mean"].sum().idxmax()), tops.query("method == 'best'")])
 
 
 class _Word:
@@ -83,31 +85,29 @@ class _Word:
 
 
 def _grid(
-    named: Dataset, estimator: Auto, sets: Sequence[tuple[str, Callable[[Dataset], Dataset] | None]]
+    named: Dataset,
+    estimator: Auto,
+    sets: Sequence[tuple[str, Callable[[Dataset], Dataset] | None]],
+    contexts: Sequence[float] = CONTEXTS,
 ) -> Tagged:
     estimator.prepare(named)
     datasets = [part(load(name)) if part else load(name) for name, part in sets]
-    own_centre = estimator.recipe_of(named.words[0]).blend.centre
-    centres = CENTRES if estimator.recipe == "auto" else [own_centre]
-    for centre, context in product(centres, CONTEXTS):
+    own = estimator.recipe_of(named.words[0])
+    given = [own.blend.centre], [own.rule.drop], [own.rule.doubt]
+    centres, drops, doubts = (CENTRES, DROPS, DOUBTS) if estimator.recipe == "auto" else given
+    for centre, context in product(centres, contexts):
         words = {d.name: [_Word(uses, estimator, centre, context) for uses in d] for d in datasets}
-        large = [w for own in words.values() for w in own if len(w.gold) >= FREQUENT]
+        large = [w for some in words.values() for w in some if len(w.gold) >= FREQUENT]
         typical = np.median([Rule(0, 1, 0, 0).height(word.distances) for word in large])
-        for drop, doubt, offset in product(DROPS, DOUBTS, OFFSETS):
+        for drop, doubt, offset in product(drops, doubts, OFFSETS):
             base = round(float(typical + offset), 2)
             rule = replace(large[0].rule, base=base, drop=drop, doubt=doubt)
             criteria: dict[str, float] = {}
-            for name, own in words.items():
-                criteria |= _criteria(name, np.array([word.scores(rule) for word in own]))
+            for name, some in words.items():
+                criteria |= _criteria(name, np.array([word.scores(rule) for word in some]))
             rows = {name: {"uses": 1, "value": value} for name, value in criteria.items()}
-            tags = {
-                "centre": centre,
-                "context": context,
-                "base": base,
-                "drop": drop,
-                "doubt": doubt,
-            }
-            yield tags, Scores.from_rows(rows, PLAIN)
+            tags = {"centre": centre, "context": context, "base": base}
+            yield tags | {"drop": drop, "doubt": doubt}, Scores.from_rows(rows, PLAIN)
 
 
 def _criteria(name: str, scores: np.ndarray) -> dict[str, float]:

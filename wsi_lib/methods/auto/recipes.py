@@ -80,7 +80,7 @@ RECIPES = {
             centre=0.3,
             inflection=0.5,
         ),
-        replace(_LEARNT, base=0.6),
+        replace(_LEARNT, base=0.6, drop=0.06),
         _PLAIN,
     ),
     ("auto", False, False): _OTHER_LANGUAGES,
