@@ -50,6 +50,16 @@ def test_training_draws_the_senses_apart(plan, tmp_path):
     assert sorted(file.name for file in after.iterdir()) == sorted(adapter.FILES)
 
 
+def test_float16_learns_from_gradients_too_small_for_it(plan, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsi_lib.models.network.product_type", lambda _: torch.float16)
+    losses = run.Learner.losses
+    monkeypatch.setattr(run.Learner, "losses", lambda *a: {"": 1e-6 * losses(*a)["pairs"]})
+    folder = run.fit(replace(plan, steps=1), EXAMPLES, tmp_path)
+    weights = adapter.SenseEncoder(folder).weights
+    moved = np.concatenate([w.ravel() for name, w in weights.items() if "lora_B" in name]) != 0
+    assert moved.mean() > 0.8  # they start at zero
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(plan, tmp_path, monkeypatch):
     plan, taken = replace(plan, steps=6), []
     whole = run.fit(plan, EXAMPLES, tmp_path / "whole")
