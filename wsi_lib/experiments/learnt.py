@@ -79,14 +79,18 @@ def unlabelled(estimator: Auto, uses: Uses) -> Auto:
     return replace(estimator, recipe=replace(estimator.recipe_of(uses), labels=None))
 
 
+def _as_learnt(estimator: Auto, uses: Uses) -> NDArray[np.float32]:
+    """The vectors without the centre and the context, which were chosen on the development sets."""
+    return Space(replace(estimator.recipe_of(uses).blend, centre=0, context=0), uses).vectors
+
+
 def _pair_aucs(dataset: Dataset, estimator: Auto) -> Scores:
     estimator.prepare(dataset)
     rows = {}
     for uses in ambiguous_part(dataset):
         uses = uses.take(i for i, use in enumerate(uses) if use.gold)
         if len(set(gold_of(uses))) < len(uses):
-            # Centring suits some sets and not others, and is the rule's to choose.
-            vectors = Space(replace(estimator.recipe_of(uses).blend, centre=0), uses).vectors
+            vectors = _as_learnt(estimator, uses)
             rows[uses.word] = {"uses": len(uses), "pair_auc": pair_auc(vectors, gold_of(uses))}
     return Scores.from_rows(rows, PLAIN)
 
@@ -100,8 +104,7 @@ def _judged(named: Dataset, estimator: Auto) -> Scores:
         wanted, vectors = {(p.word, id_) for p in judged for id_ in (p.first, p.second)}, {}
         for uses in dataset:
             if len(uses := uses.take(i for i, u in enumerate(uses) if (uses.word, u.id) in wanted)):
-                space = Space(replace(estimator.recipe_of(uses).blend, centre=0), uses)
-                vectors[uses.word] = dict(zip(uses.ids, space.vectors, strict=True))
+                vectors[uses.word] = dict(zip(uses.ids, _as_learnt(estimator, uses), strict=True))
         nearness = [vectors[p.word][p.first] @ vectors[p.word][p.second] for p in judged]
         rho = spearmanr(nearness, [pair.judgment for pair in judged]).statistic
         rows[language] = {"uses": len(wanted), "pairs": len(judged), "spearman": rho}

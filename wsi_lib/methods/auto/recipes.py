@@ -86,8 +86,11 @@ RECIPES = {
     ("auto", False, False): _OTHER_LANGUAGES,
     ("best", False, False): replace(
         _OTHER_LANGUAGES,
-        blend=Blend((Learnt(MULTILINGUAL, 0.65), Gap(MULTILINGUAL_MODEL, 0.35)), centre=0.3),
-        rule=replace(_LEARNT, base=0.46),
+        blend=replace(
+            _OTHER_LANGUAGES.blend,
+            views=(Learnt(MULTILINGUAL, 0.65), Gap(MULTILINGUAL_MODEL, 0.35)),
+        ),
+        rule=replace(_LEARNT, base=0.64),
     ),
     ("unsupervised", True, False): Recipe(
         Blend((_PLAIN,), inflection=0.5),
