@@ -31,7 +31,7 @@ def mean_distances(vectors: Vectors, groups: Codes) -> tuple[float, float]:
 
 
 def change_score(vectors: Vectors, groups: Codes) -> float:
-    """Under 0.4 for groups that are alike, and 0.7 or more for groups with no sense in common."""
+    """About 0.3 for groups that are alike, and 0.5 or more for groups that differ much."""
     between, within = mean_distances(vectors, groups)
     return between - WITHIN * within
 
