@@ -54,8 +54,9 @@ def test_one_pass_gives_each_word_the_vector_that_it_gets_alone():
     both = wsi_lib.load([{"word": word, "text": text} for word in ("bank", "bat", "river bank")])
     view = reading.learnt_view(both.words[0], None)
     for found in reading.read_words(both.words, view, reading.Workers(None, True)):
-        alone = next(view.parts(found.uses)).matrix
-        np.testing.assert_allclose(found.vectors, alone, atol=2e-3)
+        alone = next(view.parts(found.uses))
+        np.testing.assert_allclose(found.vectors[:, 0], alone.matrix, atol=2e-3)
+        np.testing.assert_allclose(found.vectors[:, 1], alone.context, atol=2e-3)
 
 
 def test_a_survey_finds_what_induce_finds_and_saves_it(wsi, corpus, monkeypatch):
@@ -108,10 +109,9 @@ def test_mean_distances_are_means_over_pairs():
     within = [distances[:5, :5].sum() / 20, distances[5:, 5:].sum() / 12]
     expected = distances[:5, 5:].mean(), np.mean(within)
     assert mean_distances(vectors, groups) == pytest.approx(expected)
-    steady, changed = np.eye(2)[np.arange(40) % 2], np.eye(2)[np.arange(40) // 20]
-    assert (
-        change_score(steady, np.arange(40) // 20) < 0.2 < change_score(changed, np.arange(40) // 20)
-    )
+    periods = np.arange(40) // 20
+    steady, changed = np.eye(2)[np.arange(40) % 2], np.eye(2)[periods]
+    assert change_score(steady, periods) < 0.3 and change_score(changed, periods) > 0.5
 
 
 def test_documents_that_differ_are_not_taken_for_change():

@@ -78,7 +78,9 @@ def test_an_added_row_is_the_only_one_that_is_read(wsi, monkeypatch):
         file.write("bank,The bank is shut on Sundays.\n")
     read, vectors = [], SenseEncoder.vectors
     monkeypatch.setattr(
-        SenseEncoder, "vectors", lambda it, new: read.extend(new) or vectors(it, new)
+        SenseEncoder,
+        "vectors",
+        lambda it, new, window: read.extend(new) or vectors(it, new, window),
     )
     wsi(*INDUCE, "b.key")
     assert len(read) == 1

@@ -63,6 +63,7 @@ def _download(name: str) -> Path:
 
     revision = REVISIONS.get(name)
     patterns = [*_WEIGHTS, *VOCABULARIES, *_SETTINGS]
+    utils.disable_progress_bars()  # listing the files has one, which looks like a download
     listed = snapshot_download(name, revision=revision, allow_patterns=patterns, dry_run=True)
     sizes = {file.filename: file.file_size or 0 for file in listed if "/" not in file.filename}
     weights = next((p for p in _WEIGHTS if any(fnmatch(file, p) for file in sizes)), _WEIGHTS[0])
@@ -70,7 +71,7 @@ def _download(name: str) -> Path:
     wanted = [f for p in (weights, *VOCABULARIES, *_SETTINGS) for f in sizes if fnmatch(f, p)]
     note(f"Downloading {name}, {sum(sizes[f] for f in set(wanted)) / 1e6:,.0f} MB, once.")
     if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
-        utils.enable_progress_bars()  # silencing transformers silences the hub as well
+        utils.enable_progress_bars()
     for file in wanted:
         hf_hub_download(name, file, revision=revision)
     return Path(hf_hub_download(name, "config.json", revision=revision)).parent
