@@ -1,10 +1,10 @@
 # Each target installs what it needs into .venv first. Without make: book/manual/install.md.
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 DATA ?= sample
 export WSI_ALLENNLP ?= .venv-allennlp
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-BIOME := npx --yes @biomejs/biome@2.6.12
+BIOME := npx --yes @biomejs/biome@2.6.13
 
 .PHONY: book refresh test lint bench test-slow elmo-reference install
 
