@@ -4,7 +4,7 @@ import platform
 import sys
 
 
-def problem(python: "tuple[int, ...]", system: str, machine: str, macos: str) -> str:
+def problem(python: tuple, system: str, machine: str, macos: str) -> str:
     """Why the project cannot be installed on this platform, or nothing."""
     if python[:2] != (3, 14):  # h5py has no build for a later one
         found = ".".join(map(str, python[:2]))

@@ -67,7 +67,7 @@ def _update(out: Path, files: dict[str, bytes]) -> list[str]:
     """
     try:
         written = json.loads((out / MANIFEST).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         written = {}
     wanted = {name: _checksum(contents) for name, contents in files.items()}
     changed = []

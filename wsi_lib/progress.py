@@ -4,12 +4,11 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -20,7 +19,7 @@ def note(*lines: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
 
-def track(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def track[T](items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
     """Iterate over `items`, with progress on standard error. Bars nest."""
     if "ipykernel" in sys.modules:
         return items
@@ -28,7 +27,7 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
     return show(items, description, len(items) if isinstance(items, Sized) else total)
 
 
-def _logged(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+def _logged[T](items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
     last = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
@@ -37,7 +36,7 @@ def _logged(items: Iterable[T], description: str, total: int | None) -> Iterator
             last = time.monotonic()
 
 
-def _tracked(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+def _tracked[T](items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
     from rich import progress
 
     title = progress.TextColumn("{task.description}", markup=False)  # it may be a user's word
@@ -48,7 +47,7 @@ def _tracked(items: Iterable[T], description: str, total: int | None) -> Iterato
 
 
 @cache
-def _screen() -> "Console":
+def _screen() -> Console:
     """Bars nest only if they share it."""
     from rich.console import Console
 

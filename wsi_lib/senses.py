@@ -1,7 +1,5 @@
 """What comes out: the senses induced for one word."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,11 +1,9 @@
 """What goes in: the uses of a word, and a data set of several words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
 from wsi_lib.errors import WsiError
 
@@ -79,7 +77,7 @@ class Uses:
     def __iter__(self) -> Iterator[Use]:
         return iter(self.items)
 
-    def __getitem__(self, index: int) -> Use:
+    def __getitem__(self, index: SupportsIndex) -> Use:
         return self.items[index]
 
     def __repr__(self) -> str:

@@ -42,7 +42,7 @@ class Timing:
     cpu: float | None = None
     megabytes: float | None = None
 
-    def scaled(self, factor: float) -> "Timing":
+    def scaled(self, factor: float) -> Timing:
         """The time of `factor` times as much work, when only a part was run."""
         return replace(self, seconds=self.seconds * factor, cpu=self.cpu and self.cpu * factor)
 

@@ -5,6 +5,7 @@ import json
 import lzma
 import unicodedata
 import zipfile
+from compression import zstd
 
 import openpyxl
 import pandas as pd
@@ -107,8 +108,11 @@ def test_one_column(read):
 def test_compressed(read):
     assert_twelve(read("uses.csv.gz", gzip.compress(CLEAN.encode())))
     assert_twelve(read("uses.csv.xz", lzma.compress(CLEAN.encode())))
+    assert_twelve(read("uses.csv.zst", zstd.compress(CLEAN.encode())))
     with pytest.raises(WsiError, match="Cannot read"):
         read("cut.csv.gz", gzip.compress(CLEAN.encode())[:-20])
+    with pytest.raises(WsiError, match="Cannot read"):
+        read("plain.csv.zst", CLEAN.encode())
 
 
 @pytest.mark.parametrize(

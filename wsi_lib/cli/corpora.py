@@ -92,7 +92,7 @@ def change(
 
 def _load(
     data: list[str], out: list[Path] | None, keep: list[str] | None, by: str = "", **options: Any
-) -> "Dataset":
+) -> Dataset:
     """Read the data and say what it is. What cannot be written is refused before a model runs."""
     from wsi_lib.corpora.findings import check_findings
     from wsi_lib.report.summary import reading
@@ -104,7 +104,7 @@ def _load(
     return dataset
 
 
-def _deliver(findings: "Findings", paths: list[Path] | None, keep: list[str] | None) -> None:
+def _deliver(findings: Findings, paths: list[Path] | None, keep: list[str] | None) -> None:
     note(*findings.notes)
     for path in paths or ():
         findings.write(path, keep or ())

@@ -74,7 +74,7 @@ class Outputs:
         if self.keep and not self.has(".html"):
             raise WsiError("--keep is for the report: tables keep every column. Add -o NAME.html.")
 
-    def accept(self, dataset: "Dataset") -> None:
+    def accept(self, dataset: Dataset) -> None:
         """Refuse what cannot be written of `dataset`, before any model runs, or say what it is."""
         from wsi_lib.report.summary import reading
         from wsi_lib.report.writing import check_outputs
@@ -84,7 +84,7 @@ class Outputs:
         self._groups(dataset)
         note(*reading(dataset))
 
-    def deliver(self, dataset: "Dataset", senses: Mapping[str, "Senses"], **options: Any) -> None:
+    def deliver(self, dataset: Dataset, senses: Mapping[str, Senses], **options: Any) -> None:
         """Write the files, or else print the entries. `options` are `write`'s."""
         from wsi_lib.report.summary import summary
         from wsi_lib.report.writing import write, write_entries
@@ -101,7 +101,7 @@ class Outputs:
         elif self.by and not self.has(".html"):
             note(f"To see the shares by {self.by}, add --out NAME.html.")
 
-    def _groups(self, dataset: "Dataset") -> "pd.Series | None":
+    def _groups(self, dataset: Dataset) -> pd.Series | None:
         from wsi_lib.datasets.groups import grouping
 
         return grouping(dataset, **self.grouping()) if self.by else None

@@ -141,7 +141,7 @@ def assign(
 
 
 def _tag(
-    saved: list["Inventory"], data: list[str], words: list[str] | None, paths: list[Path]
+    saved: list[Inventory], data: list[str], words: list[str] | None, paths: list[Path]
 ) -> None:
     from wsi_lib.datasets import open_corpus
     from wsi_lib.formats.guesses.naming import is_asked

@@ -114,6 +114,6 @@ def repeated_bisection(cosines: Floats, rng: np.random.Generator) -> Iterator[La
         changed = [best, new]
 
 
-def _root(squares: Floats) -> Floats:
+def _root(squares: Floats | float) -> Floats:
     """Square roots of values that rounding may have pushed just below zero."""
     return np.sqrt(np.maximum(squares, 0))

@@ -45,7 +45,7 @@ class Findings:
     breaks: Sequence[float] = ()
     notes: Sequence[str] = ()
 
-    def figure(self, words: Sequence[str] = ()) -> "Figure":
+    def figure(self, words: Sequence[str] = ()) -> Figure:
         """The senses' shares in each group, for `words` or else the first six of the table."""
         from wsi_lib.plots.change import MOST_WORDS, shares_figure
 

@@ -101,7 +101,7 @@ def characteristic_terms(
     """
     matrix = sparse.csr_array(matrix, dtype=float)
     total, found = matrix.sum(axis=0), []
-    for rows in _members(labels, n_senses or labels.max() + 1):
+    for rows in _members(labels, n_senses or int(labels.max()) + 1):
         own = matrix[rows]
         columns, spread = np.unique(own.indices[own.data > 0], return_counts=True)
         mass = own.sum(axis=0)[columns]

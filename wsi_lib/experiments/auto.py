@@ -136,10 +136,10 @@ def _confidence(dataset: Dataset, estimator: Auto) -> Tagged:
         senses = unlabelled(estimator, uses).fit(uses).senses_
         right = is_right(gold_of(uses), senses.labels)
         band = np.digitize(senses.confidence, edges[1:-1])
-        for b in np.unique(band):
+        for b in np.unique(band).tolist():
             inside = band == b
             row = {"right": right[inside].mean(), "confidence": senses.confidence[inside].mean()}
-            bands.setdefault(int(b), {})[uses.word] = {"uses": inside.sum(), **row}
+            bands.setdefault(b, {})[uses.word] = {"uses": int(inside.sum()), **row}
     for b, rows in sorted(bands.items()):
         yield {"band": edges[b]}, Scores.from_rows(rows, CONVENTIONS["semcor"])
 

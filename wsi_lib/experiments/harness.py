@@ -47,7 +47,7 @@ class Run:
         """The method, unfitted."""
         return make_method(self.method, **{**self.settings, "random_state": self.seed})
 
-    def with_model(self, model: str) -> "Run":
+    def with_model(self, model: str) -> Run:
         """The same run on `model`, unless it takes no model or is about a particular one."""
         if self.settings.get("model") or "model" not in self.estimator().get_params():
             return self

@@ -126,10 +126,10 @@ def _rejections(dataset: Dataset, estimator: Auto) -> Tagged:
         for value, found in rows.items():
             none = nearest > fitted.height_ + value * fitted.recipe_.rule.scale
             found[uses.word] = {
-                "uses": labelled.sum(),
-                "known": (labelled & known).sum(),
+                "uses": int(labelled.sum()),
+                "known": int((labelled & known).sum()),
                 "rejected": (labelled & known & none).sum(),
-                "new": (labelled & ~known).sum(),
+                "new": int((labelled & ~known).sum()),
                 "caught": (labelled & ~known & none).sum(),
             }
     for value, found in rows.items():

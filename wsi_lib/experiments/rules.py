@@ -81,7 +81,7 @@ class _Word:
     def _score(self, labels: Labels) -> tuple[float, ...]:
         table = hard.contingency(self.gold[self.gold != ""], labels[self.gold != ""])
         lead = hard.bcubed(table) - hard.bcubed(table.sum(axis=1, keepdims=True))
-        return table.sum(), *table.shape, hard.ari(table), lead
+        return int(table.sum()), *table.shape, hard.ari(table), lead
 
 
 def _grid(

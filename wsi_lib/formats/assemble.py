@@ -1,7 +1,5 @@
 """From rows to a data set, in which each row is a use or is skipped for a reason."""
 
-from __future__ import annotations
-
 import hashlib
 import unicodedata
 from collections import Counter, defaultdict

@@ -6,6 +6,7 @@ import io
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
@@ -17,7 +18,12 @@ from wsi_lib.errors import WsiError
 #: The largest file that is read whole, once unpacked. Raw corpora are streamed and have no limit.
 MAX_BYTES = 500_000_000
 _BLOCK = 1 << 20
-_PACKED: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_PACKED: dict[str, Callable] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstd.open,
+}
 # What spreadsheets and editors write.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
@@ -103,6 +109,6 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         with _PACKED.get(path.suffix.lower(), open)(path, "rb") as file:
             yield file
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         reason = getattr(error, "strerror", None) or error
         raise WsiError(f"Cannot read {path}: {reason}.") from error

@@ -4,13 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from wsi_lib.errors import WsiError
 from wsi_lib.text.pos import coarse_pos
 from wsi_lib.text.tokens import Span
-
-T = TypeVar("T")
 
 #: The most uses of one word, and the most rows of one input.
 MAX_USES, MAX_ROWS = 500_000, 2_000_000
@@ -107,7 +104,7 @@ def split_word(word: str) -> tuple[str, str]:
     return lemma.replace("_", " ").strip() or word, coarse_pos(tag)
 
 
-def spread(items: Sequence[T], most: int) -> Sequence[T]:
+def spread[T](items: Sequence[T], most: int) -> Sequence[T]:
     """At most `most` items, evenly spaced."""
     return items[:: -(-len(items) // most) or 1]
 

@@ -4,8 +4,6 @@ An inventory holds example uses and no vectors. It therefore serves senses from 
 from a person, and outlives any change of model.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

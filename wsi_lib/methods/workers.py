@@ -7,16 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from threadpoolctl import ThreadpoolController
 
 from wsi_lib.errors import WsiError
 from wsi_lib.progress import track
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
 _LEAST_MEMORY = 2e9  # bytes, for a worker that runs a model
@@ -45,7 +41,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._undo.close()
 
-    def map(
+    def map[Shared, Item, Result](
         self,
         job: Callable[[Shared, Item], Result],
         shared: Shared,
@@ -57,7 +53,9 @@ class Workers:
         here = (job(shared, item) for item in items)
         return track(self._spread(job, shared, items) if self.client else here, description, total)
 
-    def _spread(self, job: Callable[..., Result], shared: Any, items: Any) -> Iterator[Result]:
+    def _spread[Result](
+        self, job: Callable[..., Result], shared: Any, items: Any
+    ) -> Iterator[Result]:
         from distributed import KilledWorker
 
         ahead = _AHEAD * self._count_workers()
@@ -99,7 +97,9 @@ class Workers:
         return len(workers)
 
 
-def _in_turn(job: Callable[[Shared, Item], Result], shared: Shared, item: Item) -> Result:
+def _in_turn[Shared, Item, Result](
+    job: Callable[[Shared, Item], Result], shared: Shared, item: Item
+) -> Result:
     with _TURN:
         return job(shared, item)
 

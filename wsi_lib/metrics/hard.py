@@ -27,7 +27,7 @@ def contingency(gold: ArrayLike, labels: ArrayLike) -> Table:
 def pair_counts(table: Table) -> tuple[int, int, int, int]:
     """Pairs of uses together in both partitions, the answer only, the gold only, and neither."""
 
-    def pairs(sizes: Table) -> int:
+    def pairs(sizes: Table | np.int64) -> int:
         return int((sizes * (sizes - 1)).sum()) // 2
 
     tp = pairs(table)
@@ -67,7 +67,9 @@ def paired_f(table: Table, self_pairs: bool = False) -> float:
     if self_pairs:
         lone_senses, lone_clusters = table.sum(axis=1) == 1, table.sum(axis=0) == 1
         both = int(table[lone_senses][:, lone_clusters].sum())
-        tp, fp, fn = tp + both, fp + lone_clusters.sum() - both, fn + lone_senses.sum() - both
+        tp += both
+        fp += int(lone_clusters.sum()) - both
+        fn += int(lone_senses.sum()) - both
     return float(2 * tp / (2 * tp + fp + fn)) if fp + fn else 1.0
 
 

@@ -3,8 +3,6 @@
 An adapter is a folder with peft's two files, and `senses.json`, which says how to read a use.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Sequence

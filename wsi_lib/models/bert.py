@@ -134,7 +134,7 @@ def load_bert(folder: Path) -> tuple[Body, Head, nn.Linear] | None:
         for prefix, part in ("", body), ("head.", head), ("decoder.", decoder):
             own = {name: stored[prefix + name] for name in part.state_dict()}
             part.load_state_dict(own, assign=True)
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError):
+    except OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError:
         return None
     return body, head, decoder
 

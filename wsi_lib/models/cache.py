@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,6 @@ from wsi_lib.paths import cache_dir, replacing
 from wsi_lib.progress import track
 
 Arrays = dict[str, NDArray[Any]]
-T = TypeVar("T")
 
 _BATCH = 500  # items in one file, which is the most work that a kill can lose
 
@@ -29,7 +28,7 @@ def folder() -> Path:
     return cache_dir() / "model-outputs"
 
 
-def cached_rows(key: object, items: Sequence[T], compute: Callable[[list[T]], Arrays]) -> Arrays:
+def cached_rows[T](key: object, items: Sequence[T], compute: Callable[[list[T]], Arrays]) -> Arrays:
     """Arrays with a row for each of `items`. `compute` is given only those that are not stored.
 
     `key` and the items are anything that JSON can hold. Between them they must name all that a

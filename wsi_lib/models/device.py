@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     import torch
 
 
-def device() -> "torch.device":
+def device() -> torch.device:
     """`WSI_DEVICE`, or else the GPU (CUDA or Apple) if there is one, or else the CPU."""
     import torch
 
@@ -21,7 +21,7 @@ def device() -> "torch.device":
         raise WsiError(f"WSI_DEVICE must be like cpu, cuda:1 or mps, not {setting!r}.") from None
 
 
-def product_type(place: "torch.device | None" = None) -> "torch.dtype":
+def product_type(place: torch.device | None = None) -> torch.dtype:
     """The type for matrix products on a device: half precision wherever the hardware has it.
 
     `WSI_PRECISION=float32` rules out half precision.
@@ -38,7 +38,7 @@ def product_type(place: "torch.device | None" = None) -> "torch.dtype":
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
-def precision(place: "torch.device | None" = None) -> str:
+def precision(place: torch.device | None = None) -> str:
     """The name of that type, such as `bfloat16`."""
     return str(product_type(place)).removeprefix("torch.")
 

@@ -1,7 +1,5 @@
 """ELMo's four files as bilm-tf writes them: finding, checking and reading them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Any Hugging Face encoder behind three calls: states, log-probabilities and embeddings."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -68,7 +66,9 @@ class Encoder(Pieces):
         Layer 0 is the input embedding and -1 the last. Sequences are never padded, so a
         sequence's states do not depend on the others.
         """
-        return np.concatenate(self.read(list(map(Input, sequences, positions)), layers))
+        return np.concatenate(
+            self.read(list(map(Input, sequences, positions, strict=True)), layers)
+        )
 
     def read(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[NDArray[np.float32]]:
         """The same for inputs that may have a twin, with an array for each."""

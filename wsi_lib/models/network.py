@@ -86,10 +86,10 @@ class Network:
             self._behead()
             parts = self.decoder(self.head(inputs_embeds=states).logits)
             return torch.allclose(parts, whole, atol=1e-3)
-        except (AttributeError, KeyError, RuntimeError, TypeError):
+        except AttributeError, KeyError, RuntimeError, TypeError:
             return False
 
-    def adapted(self, changes: Mapping[str, Tensor]) -> "Network":
+    def adapted(self, changes: Mapping[str, Tensor]) -> Network:
         """A network with `changes` added to the body's named weights. It shares all the others."""
         weights = dict(self.body.named_parameters())
         other = copy.copy(self)

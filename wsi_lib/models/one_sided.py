@@ -1,7 +1,5 @@
 """What fusion asks of a language model: to predict a word from one side of its context."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol

@@ -48,4 +48,4 @@ def _same(answer: Any, right: Any, within: float) -> bool:
         return all(map(any, matches)) and all(
             any(row[i] for row in matches) for i in range(len(theirs))
         )
-    return len(ours) == len(theirs) and all(map(same, ours, theirs))
+    return len(ours) == len(theirs) and all(map(same, ours, theirs, strict=True))

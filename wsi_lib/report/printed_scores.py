@@ -89,4 +89,4 @@ def _finite(value: float) -> float | None:
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     rows = [[one_line(row[0]), *row[1:]] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 
-def likeliest(log_probs: "Tensor", k: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+def likeliest(log_probs: Tensor, k: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """The places of the top `k` words along the last axis, best first, and their `log_probs`."""
     top = log_probs.topk(min(k, log_probs.shape[-1]))
     return top.indices.cpu().numpy(), top.values.cpu().numpy()

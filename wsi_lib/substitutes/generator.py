@@ -7,7 +7,7 @@ equation takes effect at once.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -27,7 +27,6 @@ from wsi_lib.substitutes.languages import can_be
 #: A use as (left, target, right).
 Parts = tuple[str, str, str]
 States = NDArray[np.float32]
-T = TypeVar("T")
 
 _BLOCK = 256  # uses whose distributions over the whole vocabulary are in memory at once
 
@@ -71,10 +70,10 @@ class Generator:
     def sides(self, parts: Sequence[Parts]) -> Iterator[list[Tensor]]:
         """The forward and the backward (uses, words) log-probabilities, for a block at a time."""
         contexts = zip(*(one_sided_contexts(*use, self.conjunction) for use in parts), strict=True)
-        states = list(map(self._states, contexts, DIRECTIONS))
+        states = list(map(self._states, contexts, DIRECTIONS, strict=True))
         for start in range(0, len(parts), _BLOCK):
             block = (side[start : start + _BLOCK] for side in states)
-            yield list(map(self.model.log_probs, block, DIRECTIONS, [self.bias] * 2))
+            yield list(map(self.model.log_probs, block, DIRECTIONS, [self.bias] * 2, strict=True))
 
     def both(self, parts: Sequence[Parts]) -> Iterator[Tensor]:
         """The same from one reading of both sides, which only a masked model can give."""
@@ -120,7 +119,7 @@ class Generator:
             direction, contexts, lambda new: self.model.states(new, direction, self.window)
         )
 
-    def _cached(
+    def _cached[T](
         self, side: str, contexts: Sequence[T], read: Callable[[list[T]], States]
     ) -> States:
         key = ["one-sided", self.model.signature, self.lemma, side, int(self.window)]

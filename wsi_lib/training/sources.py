@@ -132,7 +132,7 @@ def am2ico(folder: Path) -> Iterator[Example]:
             if len(uses := [use for use in pair if use]) < 2:
                 continue
             targets = [text[slice(*span)] for text, span in uses]
-            lemmas = map(lemmatise, targets, (file.name[:2], "en"))
+            lemmas = map(lemmatise, targets, (file.name[:2], "en"), strict=True)
             lemma = "|".join([f"{file.name} {number}", *targets, *lemmas])
             for sense, (text, span) in zip(("T", row["label"]), uses, strict=True):
                 yield Example("am2ico", lemma, sense, "", text, span)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from wsi_lib.formats.corpora import conllu, plain, tei, vertical
 from wsi_lib.formats.corpora.sentence import Sentence, year_in
@@ -14,8 +13,7 @@ from wsi_lib.formats.rows import excerpt, spread
 from wsi_lib.methods.workers import Workers
 from wsi_lib.progress import track
 
-T = TypeVar("T")
-Job = Callable[[Iterable[Sentence]], Iterable[T]]
+type Job[T] = Callable[[Iterable[Sentence]], Iterable[T]]
 Stamp = tuple[int, int]  # a file's size and time
 
 _LARGE = 5e6  # bytes; all that a worker finds in a file is held in memory and sent at once
@@ -47,7 +45,9 @@ def read_sentences(files: Sequence[Path], language: str) -> Iterator[Sentence]:
         yield from _sentences(file, root, language)
 
 
-def gather(job: Job[T], files: Sequence[Path], language: str, scheduler: str | None) -> Iterator[T]:
+def gather[T](
+    job: Job[T], files: Sequence[Path], language: str, scheduler: str | None
+) -> Iterator[T]:
     """All that `job` finds in the sentences, in order. On a cluster it is given one file at a time.
 
     A file is read here if it is large, or if its worker does not have it at the same path.
@@ -62,7 +62,7 @@ def gather(job: Job[T], files: Sequence[Path], language: str, scheduler: str | N
             yield from job(_sentences(file, root, language)) if found is None else found
 
 
-def _on_worker(shared: tuple[Job[T], str, str], item: tuple[Path, Stamp]) -> list[T] | None:
+def _on_worker[T](shared: tuple[Job[T], str, str], item: tuple[Path, Stamp]) -> list[T] | None:
     (job, root, language), (file, stamp) = shared, item
     if not os.access(file, os.R_OK) or _stamp(file) != stamp or file.stat().st_size > _LARGE:
         return None

@@ -44,7 +44,7 @@ class Grid:
             cells[at] if at is not None and at < len(cells) else "" for _, cells in self.records
         ]
 
-    def filled(self, records: Iterable[Record]) -> "Grid":
+    def filled(self, records: Iterable[Record]) -> Grid:
         """The grid with its `records`, but for titles, empty ones and repeats of the header."""
         self.records = [
             (number, cells)
@@ -149,7 +149,7 @@ def _begin_alike(cells: Sequence[str]) -> bool:
 
 def occur(words: Sequence[str], texts: Sequence[str]) -> bool:
     """Whether most of `words` begin like a word of the text beside them."""
-    return sum(map(begins_a_word, words, texts)) > 0.7 * len(words)
+    return sum(map(begins_a_word, words, texts, strict=True)) > 0.7 * len(words)
 
 
 def begins_a_word(word: str, text: str) -> bool:

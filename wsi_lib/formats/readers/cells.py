@@ -1,7 +1,5 @@
 """The records of tables whose cells have types: Excel workbooks, JSON and data frames."""
 
-from __future__ import annotations
-
 import datetime
 import io
 import json

@@ -71,7 +71,7 @@ def _rows(grid: Grid, chosen: Mapping[str, str]) -> Source:
         for row, title, text in zip(source.rows, column("title"), column("snippet"), strict=True):
             row.text, row.headless = search_result(title, text), True
     elif grid.roles.keys() & {"offsets", "start"}:
-        offsets = map("{} {} {}".format, *map(column, _OFFSETS))
+        offsets = map("{} {} {}".format, *map(column, _OFFSETS), strict=True)
         titles = " ".join(grid.header[grid.roles[role]] for role in _OFFSETS if role in grid.roles)
         published = "lexsn" in grid.header or titles == "positions"  # SemCor-WSI and RUSSE
         named = published or "target" in titles.lower() or bool(chosen.keys() & _OFFSETS)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -52,7 +52,7 @@ def write_tagged(
 
     def tag(sentences: Iterator[Sentence]) -> Iterator[Tagged]:
         nonlocal count
-        while some := list(islice(sentences, batch)):
+        for some in batched(sentences, batch, strict=False):
             for sentence, senses in _ask(tagger, some):
                 count += sum(map(bool, senses))
                 yield sentence, senses
@@ -138,7 +138,7 @@ def _vertical(tagged: Iterable[Tagged]) -> Iterator[str]:
             about = sentence.about
             names = ("id" if name == "document" else name for name in about)
             values = (escape(_line(value), {'"': "&quot;"}) for value in about.values())
-            yield "<text" + "".join(map(' {}="{}"'.format, names, values)) + ">\n"
+            yield "<text" + "".join(map(' {}="{}"'.format, names, values, strict=True)) + ">\n"
         yield "<s>\n"
         for *cells, glued, sense in _tokens(sentence, senses):
             yield "\t".join(map(_cell, [*cells, sense])) + "\n" + "<g/>\n" * glued

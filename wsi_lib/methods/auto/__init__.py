@@ -120,7 +120,7 @@ class Auto(Method):
             labels = cut(self.merges_, self.n_senses)
         else:
             labels = rule.senses(self.distances_, self.merges_, self.granularity)
-        self._settle(labels, labels.max() + 1)
+        self._settle(labels, int(labels.max()) + 1)
         placed = self.place(uses, must_fit=True)
         senses = Senses.from_weights(uses.word, uses.ids, placed.weights)
         self._settle(senses.labels[sample], senses.n_senses)  # now numbered by size

@@ -132,7 +132,7 @@ class View:
 
         def compute(shown: list[tuple[str, tuple[int, int] | None]]) -> Arrays:
             inputs = [self._input(encoder, Use("", *one), mask, language) for one in shown]
-            rows = list(map(self._pool, inputs, encoder.read(inputs, layers)))
+            rows = list(map(self._pool, inputs, encoder.read(inputs, layers), strict=True))
             found = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
             top = _top(encoder, found.pop("predictors"), language) if self.substitutes else {}
             return {name: array.astype(np.float16) for name, array in found.items()} | top
