@@ -1,5 +1,7 @@
 """What goes in: the uses of a word, and a data set of several words."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path

@@ -1,5 +1,7 @@
 """What a survey or a study of change gives back, and the files that it can be written to."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

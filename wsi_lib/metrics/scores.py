@@ -1,5 +1,7 @@
 """Scores by word, and what follows from them: totals, intervals and a paired test."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache

@@ -3,6 +3,8 @@
 An adapter is a folder with peft's two files, and `senses.json`, which says how to read a use.
 """
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 import hashlib
 import json
 from collections.abc import Sequence

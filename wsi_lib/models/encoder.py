@@ -1,5 +1,7 @@
 """Any Hugging Face encoder behind three calls: states, log-probabilities and embeddings."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 import json
 from collections.abc import Sequence
 from functools import cache, cached_property

@@ -4,6 +4,8 @@ A masked model expects to see both sides of a gap, so the side that it must not 
 by something that says "the text goes on here": a second mask and an ellipsis.
 """
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 import inspect
 import math
 from collections.abc import Sequence

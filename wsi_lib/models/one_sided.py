@@ -1,5 +1,7 @@
 """What fusion asks of a language model: to predict a word from one side of its context."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
