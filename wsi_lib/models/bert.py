@@ -46,6 +46,13 @@ class Config:
     hidden_act: str
 
 
+class Linear(nn.Linear):
+    """A linear map whose weights will come from a file."""
+
+    def reset_parameters(self) -> None:
+        """Draw no random weights: even on the meta device, that takes a slow import of SymPy."""
+
+
 class Embeddings(nn.Module):
     """The sum of a piece's vector, its position's and that of the first segment."""
 
@@ -72,7 +79,7 @@ class Projection(nn.Module):
 
     def __init__(self, config: Config, width: int) -> None:
         super().__init__()
-        self.dense = nn.Linear(width, config.hidden_size)
+        self.dense = Linear(width, config.hidden_size)
         self.LayerNorm = nn.LayerNorm(config.hidden_size, config.layer_norm_eps)
 
 
@@ -104,8 +111,8 @@ class Body(nn.Module):
 
 def _layer(config: Config) -> nn.Module:
     width, inner = config.hidden_size, config.intermediate_size
-    projections = nn.ModuleDict({n: nn.Linear(width, width) for n in ("query", "key", "value")})
-    widening = OrderedDict(dense=nn.Linear(width, inner), activation=nn.GELU())
+    projections = nn.ModuleDict({n: Linear(width, width) for n in ("query", "key", "value")})
+    widening = OrderedDict(dense=Linear(width, inner), activation=nn.GELU())
     parts = {
         "attention": nn.ModuleDict({"self": projections, "output": Output(config, width)}),
         "intermediate": nn.Sequential(widening),
@@ -128,9 +135,9 @@ def load_bert(folder: Path) -> tuple[Body, Head, nn.Linear] | None:
         weights = load_file(folder / "model.safetensors")
         stored = {_own_name(name): nn.Parameter(it.float()) for name, it in weights.items()}
         stored.setdefault("decoder.weight", stored["embeddings.word_embeddings.weight"])
-        with torch.device("meta"):  # no memory, and no random weights
+        with torch.device("meta"):  # takes no memory
             body, head = Body(config), Head(config, config.hidden_size)
-            decoder = nn.Linear(config.hidden_size, config.vocab_size)
+            decoder = Linear(config.hidden_size, config.vocab_size)
         for prefix, part in ("", body), ("head.", head), ("decoder.", decoder):
             own = {name: stored[prefix + name] for name in part.state_dict()}
             part.load_state_dict(own, assign=True)

@@ -1,5 +1,7 @@
 """From lists of substitutes to vectors that can be clustered, and from clusters back to uses."""
 
+from __future__ import annotations  # or inspect.signature would fail on the lazy imports
+
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
