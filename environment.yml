@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python=3.14
-  - pytorch-cpu>=2.13
   - jupyterlab
   - pip
   - pip:
