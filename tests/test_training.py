@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -107,6 +109,13 @@ def test_the_command_adapts_to_a_file_and_its_result_is_a_model(wsi):
     assert pd.read_csv("senses.csv")["sense"].nunique() == 2
     pd.DataFrame(rows).drop(columns="gold").to_csv("bare.csv", index=False)
     assert "nothing to learn from" in wsi("train", "--data", "bare.csv", fails=True).err
+
+
+def test_a_file_without_labels_gets_one_line_and_nothing_after_it(tmp_path):
+    (tmp_path / "uses.csv").write_text("word,text\nbat,A [bat] flew over the old barn.\n")
+    command = [sys.executable, "-m", "wsi_lib", "train", "--data", "uses.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "nothing to learn from" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

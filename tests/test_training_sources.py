@@ -7,6 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import nltk
 import pytest
 
 from wsi_lib import WsiError
@@ -128,3 +129,26 @@ def test_own_copies_are_the_same_files_and_need_no_request(server, benchmarks, m
     assert downloads.wiktionary_file().parent == downloads.am2ico_folder().parent == own
     assert sorted(own.glob("am2ico/*")) == [own / name for name in downloads._AM2ICO_FILES]
     assert not server[1]
+
+
+def test_a_withdrawn_unit_of_framenet_is_skipped_and_an_unreadable_one_is_not(
+    tmp_path, monkeypatch
+):
+    root = tmp_path / "framenet"
+    (root / "lu").mkdir(parents=True)
+    units = "".join(f'<lu ID="{n}" name="yak.n" status="New"/>' for n in (1, 2))
+    (root / "luIndex.xml").write_text(f"<luIndex>{units}</luIndex>")
+    (root / "lu/lu2.xml").write_text(
+        '<lexUnit xmlns="http://framenet.icsi.berkeley.edu" name="yak.n" frame="Animals">'
+        "<definition>An ox.</definition><sentence><text>A yak.</text>"
+        '<layer name="Target"><label start="2" end="4"/></layer></sentence></lexUnit>'
+    )
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    reader = nltk.corpus.FramenetCorpusReader(str(root), [])
+    monkeypatch.setitem(vars(nltk.corpus), "framenet", reader)
+    assert list(sources.framenet()) == [
+        ("framenet", "yak", "2", "Animals: An ox.", "A yak.", (2, 5))
+    ]
+    (root / "lu/lu1.xml").mkdir()
+    with pytest.raises(OSError, match="lu1.xml"):
+        list(sources.framenet())

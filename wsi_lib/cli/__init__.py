@@ -57,10 +57,16 @@ def run(arguments: Sequence[str]) -> int:
         return 1
 
 
+def _skip_last_collection() -> None:
+    """Or Python would search all its objects again before it ends."""
+    if "triton" not in sys.modules:  # which would print each of its own as a leak
+        gc.freeze()
+
+
 def main() -> None:
     """The entry point."""
     gc.set_threshold(100_000)  # importing torch makes a million objects, and none is garbage
-    atexit.register(gc.freeze)  # or Python would search them all again before it ends
+    atexit.register(_skip_last_collection)
     # Redirected output would otherwise take Windows' code page, which lacks most scripts.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -98,10 +98,11 @@ def framenet() -> Iterator[Example]:
     units = nltk.corpus.framenet.root.join("lu")
     for number in sorted(nltk.corpus.framenet.lu_ids_and_names()):
         try:
-            with units.join(f"lu{number}.xml").open() as stream:
-                unit = ElementTree.parse(stream).getroot()
+            file = units.join(f"lu{number}.xml")
         except OSError:  # the index also lists units that were withdrawn
             continue
+        with file.open() as stream:
+            unit = ElementTree.parse(stream).getroot()
         lemma = re.sub(r"\s*[(\[].*|\.\w+$", "", unit.get("name")).lower()
         definition = unit.findtext(f"{_FRAMENET}definition").split(":", 1)[-1].strip()
         gloss = f"{unit.get('frame').replace('_', ' ')}: {definition}"
