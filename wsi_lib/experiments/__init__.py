@@ -20,6 +20,7 @@ EXPERIMENTS: dict[str, tuple[str, str]] = {
     "auto": ("auto", "headline"),
     "auto-search": ("auto", "search_results"),
     "auto-distance": ("learnt", "distance"),
+    "auto-training": ("trials", "further_training"),
     "auto-pairs": ("learnt", "pairs"),
     "auto-rule": ("rules", "search"),
     "auto-reach": ("learnt", "reach"),

@@ -85,9 +85,13 @@ def _as_learnt(estimator: Auto, uses: Uses) -> NDArray[np.float32]:
 
 
 def _pair_aucs(dataset: Dataset, estimator: Auto) -> Scores:
-    estimator.prepare(dataset)
+    return pair_aucs(ambiguous_part(dataset).words, estimator.prepare(dataset))
+
+
+def pair_aucs(words: Sequence[Uses], estimator: Auto) -> Scores:
+    """The pair AUC of each word that has two uses of some sense."""
     rows = {}
-    for uses in ambiguous_part(dataset):
+    for uses in words:
         uses = uses.take(i for i, use in enumerate(uses) if use.gold)
         if len(set(gold_of(uses))) < len(uses):
             vectors = _as_learnt(estimator, uses)

@@ -89,9 +89,8 @@ class Learner(torch.nn.Module):
         pooled = torch.stack([part.mean(dim=0) for part in parts])
         return [example for example, _ in labelled], (pooled - self.centre) / self.spread
 
-    def losses(self, batch: Sequence[Example], rng: np.random.Generator) -> dict[str, Tensor]:
-        """The three parts of the loss."""
-        examples, states = self.read(batch, rng)
+    def losses(self, examples: Sequence[Example], states: Tensor) -> dict[str, Tensor]:
+        """The three parts of the loss, for what `read` gave."""
         cosines = normalize(states) @ normalize(states).T
         compared = self._equal([e.word for e in examples]) & ~self._equal(examples)
         same = self._equal([e.sense for e in examples])

@@ -35,7 +35,7 @@ def run_steps(learner: Learner, plan: Plan, checkpoint: Path, seed: int = 0) -> 
         rng = np.random.default_rng([seed, step])
         rising, falling = step / (_WARM_UP * n_steps), 1 - (step - 1) / n_steps
         optimiser.param_groups[0]["lr"] = rate * min(rising, 1.5 * falling, 1)
-        losses = learner.losses(learner.pool.draw(BATCH, rng), rng)
+        losses = learner.losses(*learner.read(learner.pool.draw(BATCH, rng), rng))
         optimiser.zero_grad()
         scaler.scale(torch.stack(list(losses.values())).sum()).backward()
         scaler.unscale_(optimiser)

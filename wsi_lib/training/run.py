@@ -71,14 +71,19 @@ def own_examples(dataset: Dataset) -> list[Example]:
 
 
 def fit(
-    plan: Plan, examples: Sequence[Example], out: Path, seed: int = 0, start: str | None = None
+    plan: Plan,
+    examples: Sequence[Example],
+    out: Path,
+    seed: int = 0,
+    start: str | None = None,
+    kind: type[Learner] = Learner,
 ) -> Path:
     """Carry out `plan`, from the plain model or from the adapter `start`, and save in `out`."""
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / f"unfinished-{digest([asdict(plan), examples, seed, start])}.pt"
     pool, rng = Pool(examples, plan.shares), np.random.default_rng(seed)
     torch.manual_seed(seed)
-    learner = Learner(plan, pool)
+    learner = kind(plan, pool)
     if start:
         learner.start_from(load_adapter(start))
     elif not checkpoint.exists():
