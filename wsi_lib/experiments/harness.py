@@ -15,7 +15,6 @@ from wsi_lib.experiments.records import Result, read_results, write_results
 from wsi_lib.methods.base import Method
 from wsi_lib.metrics import Scores, score
 from wsi_lib.models.adapter import adapter_folder, load_adapter
-from wsi_lib.models.device import precision
 from wsi_lib.models.encoder import load_encoder
 from wsi_lib.models.one_sided import is_elmo
 from wsi_lib.uses import Dataset
@@ -112,9 +111,8 @@ def _versions(models: str) -> dict[str, str]:
     """The revision of each model in a list with commas, and the precision in which they ran."""
     if not models or is_elmo(models):
         return {"precision": "float32"} if models else {}
-    revisions = (_revision(name) or "" for name in models.split(", "))
-    return {"revision": ", ".join(revisions), "precision": precision()}
-
-
-def _revision(name: str) -> str | None:
-    return load_adapter(name).revision if adapter_folder(name) else load_encoder(name).revision
+    used = [load_adapter(n) if adapter_folder(n) else load_encoder(n) for n in models.split(", ")]
+    return {
+        "revision": ", ".join(model.revision or "" for model in used),
+        "precision": ", ".join(dict.fromkeys(model.precision for model in used)),
+    }

@@ -1,9 +1,9 @@
 """Would other training give a better English adapter? Each trial trains the shipped one further."""
 
-import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -45,15 +45,15 @@ class Pupil(Learner):
         return super().losses(examples, states) | {"teacher": TEACHING * errors.square().mean()}
 
 
-def marked[T: (Use, Example)](one: T) -> T:
-    """The same use with its target between quotation marks.
+def marked(one: Use | Example) -> dict[str, Any]:
+    """The fields that change when its target is put between quotation marks.
 
-    >>> marked(Use("1", "a bank loan", (2, 6))).text
-    'a " bank " loan'
+    >>> marked(Use("1", "a bank loan", (2, 6)))
+    {'text': 'a " bank " loan', 'span': (4, 8)}
     """
     start, end = one.span or (0, 0)
     shown = joined(one.text[:start] + '" ', one.text[start:end], ' "' + one.text[end:])
-    return copy.replace(one, text=shown.text, span=shown.span)
+    return {"text": shown.text, "span": shown.span}
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Trial:
         start = load_adapter(ENGLISH).signature
         out = cache_dir() / "trials" / digest([asdict(plan), start, repr(self)])
         if not adapter_folder(str(out)):
-            examples = [marked(e) if self.markers else e for e in public_examples()]
+            examples = [e._replace(**marked(e)) if self.markers else e for e in public_examples()]
             fit(plan, examples, out, SEED, ENGLISH, self.kind)
         return str(out)
 
@@ -81,7 +81,8 @@ class Trial:
         estimator.prepare(dataset)
         words = ambiguous_part(dataset).words
         if self.markers:
-            words = tuple(replace(uses, items=tuple(map(marked, uses))) for uses in words)
+            shown = [tuple(replace(use, **marked(use)) for use in uses) for uses in words]
+            words = tuple(replace(uses, items=own) for uses, own in zip(words, shown, strict=True))
         return pair_aucs(words, replace(estimator, model=self.adapter()))
 
 

@@ -19,6 +19,7 @@ from safetensors.numpy import load
 
 from wsi_lib.errors import WsiError
 from wsi_lib.models.cache import digest
+from wsi_lib.models.device import has_quick_integers
 from wsi_lib.models.encoder import load_encoder
 from wsi_lib.models.inputs import Input
 from wsi_lib.models.pieces import LONGEST_TARGET
@@ -74,12 +75,22 @@ class SenseEncoder:
     @property
     def signature(self) -> list[object]:
         """What a cache key must hold to tell this encoder's outputs from any other's."""
-        return [*self.base.signature, self._identity]
+        return [*self.base.identity, self.precision, self._identity]
+
+    @property
+    def precision(self) -> str:
+        """The plain model's, or `int8` in place of float32 where that is quicker."""
+        from wsi_lib.models.packing import BERT_LIKE
+
+        slow = self.base.precision == "float32" and self.base.architecture in BERT_LIKE
+        return "int8" if slow and has_quick_integers() else self.base.precision
 
     @cached_property
     def network(self) -> Network:
         """The model with the adapter merged in: each adapted weight W becomes W + sBA."""
         import torch
+
+        from wsi_lib.models.int8 import TYPICAL_TEXT, quantise
 
         changes = {}
         for name in self.weights:
@@ -87,7 +98,12 @@ class SenseEncoder:
                 a, b = (torch.tensor(self.weights[n]) for n in (name, name.replace("_A.", "_B.")))
                 merged = name.removeprefix("base_model.model.").replace(".lora_A", "")
                 changes[merged] = self.scaling * b.float() @ a.float()
-        return self.base.network.adapted(changes)
+        network = self.base.network.adapted(changes)
+        if self.precision == "int8":
+            quantise(network.body)
+            first = [self.base.start, *self.base.pieces(TYPICAL_TEXT)[:30], self.base.end]
+            network.states([Input(first, range(len(first)))], self.layers)
+        return network
 
     def vectors(
         self, passages: Sequence[tuple[list[int], list[range]]], window: int

@@ -28,10 +28,7 @@ def product_type(place: torch.device | None = None) -> torch.dtype:
     """
     import torch
 
-    setting = os.environ.get("WSI_PRECISION") or "auto"
-    if setting not in ("auto", "float32"):
-        raise WsiError(f"WSI_PRECISION must be auto or float32, not {setting!r}.")
-    if setting == "float32":
+    if _wants_float32():
         return torch.float32
     if (place or device()).type != "cpu":
         return torch.float16
@@ -41,6 +38,21 @@ def product_type(place: torch.device | None = None) -> torch.dtype:
 def precision(place: torch.device | None = None) -> str:
     """The name of that type, such as `bfloat16`."""
     return str(product_type(place)).removeprefix("torch.")
+
+
+def has_quick_integers() -> bool:
+    """Whether this CPU can multiply 8-bit integers, and `WSI_PRECISION` lets it."""
+    import torch
+
+    built = torch.backends.mkldnn.is_available() and hasattr(torch.ops.onednn, "qlinear_pointwise")
+    return built and bool(torch.cpu.get_capabilities().get("avx2")) and not _wants_float32()
+
+
+def _wants_float32() -> bool:
+    setting = os.environ.get("WSI_PRECISION") or "auto"
+    if setting not in ("auto", "float32"):
+        raise WsiError(f"WSI_PRECISION must be auto or float32, not {setting!r}.")
+    return setting == "float32"
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

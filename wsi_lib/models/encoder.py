@@ -42,14 +42,24 @@ class Encoder(Pieces):
     @property
     def signature(self) -> list[object]:
         """What a cache key must hold to tell this model's outputs from any other's."""
+        return [*self.identity, self.precision]
+
+    @property
+    def precision(self) -> str:
+        """The type of its matrix products."""
         place = device()
-        # Only loading the weights shows whether a GPU can run them, and so in what precision.
-        return [*self.identity, precision(place if place.type == "cpu" else self.network.device)]
+        # Only loading the weights shows whether a GPU can run them.
+        return precision(place if place.type == "cpu" else self.network.device)
 
     @cached_property
     def takes_twins(self) -> bool:
         """Whether it can read an `Input` that has a twin."""
-        return self._config.get("model_type") in TAKE_TWINS
+        return self.architecture in TAKE_TWINS
+
+    @property
+    def architecture(self) -> str | None:
+        """Its kind, such as `bert`."""
+        return self._config.get("model_type")
 
     @property
     def depth(self) -> int:

@@ -44,7 +44,7 @@ def _rounded(rows: Tensor) -> Tensor:
 
 def _attend(attention: Any, heads: int, x: Tensor, runs: Sequence[Run]) -> Tensor:
     """Self-attention within each sequence of `x`, which holds `runs` of equal length."""
-    x = x.to(attention.query.weight.dtype)
+    x = x.to(attention.query.bias.dtype)
     projected = [attention.query(x), attention.key(x), attention.value(x)]
     out, start = [], 0
     for ids, _, visible in runs:
