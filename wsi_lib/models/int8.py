@@ -30,7 +30,8 @@ class Int8(nn.Module):
         if self._unpacked is not None:
             self._pack(self._unpacked, x)
         x = x - self._typical
-        steps = x.abs().amax(dim=1, keepdim=True).clamp(min=1e-9) / _LARGEST_INPUT
+        largest = torch.maximum(x.amax(dim=1), -x.amin(dim=1))  # abs() would copy x
+        steps = largest.clamp(min=1e-9)[:, None] / _LARGEST_INPUT
         whole = x.div_(steps).add_(_ZERO + 0.5).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, _ZERO, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
