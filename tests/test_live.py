@@ -4,7 +4,7 @@ import pytest
 
 import wsi_lib
 from wsi_lib.experiments import results
-from wsi_lib.models.device import precision
+from wsi_lib.experiments.harness import versions
 
 FUSED = {"method": "bcomb-3", "pattern": False}
 
@@ -29,6 +29,7 @@ def test_live_scores_are_the_recorded_ones(benchmarks, experiment, wanted, words
         s.by_word[measure][words] for s in (wsi_lib.score(dataset, found), run.scores)
     )
     # Another precision moves a few uses. Lines that state none were recorded in bfloat16.
-    tolerance = 0.01 if precision() == (run.precision or "bfloat16") else 0.1
+    same = versions(run.model)["precision"] == (run.precision or "bfloat16")
+    tolerance = 0.01 if same else 0.1
     assert live.tolist() == pytest.approx(recorded.tolist(), abs=tolerance)
     assert recorded.min() > 2 * tolerance, "choose a word that a broken method would fail on"

@@ -88,7 +88,7 @@ def _results(run: Run, dataset: Dataset) -> Iterator[Result]:
             method=run.method,
             tags={**run.tags, **tags},
             model=str(model or settings.get("model") or ""),
-            **_versions(str(model)),
+            **versions(str(model)),
             seed=run.seed,
             settings=settings,
             checksum=dataset.checksum,
@@ -107,7 +107,7 @@ def _results(run: Run, dataset: Dataset) -> Iterator[Result]:
         start = time.perf_counter()
 
 
-def _versions(models: str) -> dict[str, str]:
+def versions(models: str) -> dict[str, str]:
     """The revision of each model in a list with commas, and the precision in which they ran."""
     if not models or is_elmo(models):
         return {"precision": "float32"} if models else {}
