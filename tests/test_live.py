@@ -5,6 +5,8 @@ import pytest
 import wsi_lib
 from wsi_lib.experiments import results
 from wsi_lib.experiments.harness import versions
+from wsi_lib.models.adapter import load_adapter
+from wsi_lib.models.device import precision
 
 FUSED = {"method": "bcomb-3", "pattern": False}
 
@@ -18,6 +20,16 @@ CASES = [
 ]
 
 
+@pytest.fixture(params=["auto", "float32"] if precision() == "float32" else ["auto"])
+def setting(request, monkeypatch):
+    """Where adapters default to int8, only float32 can be held closely to a float32 record."""
+    if request.param == "float32":
+        monkeypatch.setenv("WSI_PRECISION", "float32")
+        load_adapter.cache_clear()
+        request.addfinalizer(load_adapter.cache_clear)
+
+
+@pytest.mark.usefixtures("setting")
 @pytest.mark.parametrize(("experiment", "wanted", "words", "measure"), CASES)
 def test_live_scores_are_the_recorded_ones(benchmarks, experiment, wanted, words, measure):
     run = results.recorded(experiment, **wanted)
