@@ -40,8 +40,7 @@ class Pupil(Learner):
         uses = Uses("", "", tuple(Use(str(i), e.text, e.span) for i, e in enumerate(paired)))
         taught = torch.tensor(next(Learnt(MULTILINGUAL).parts(uses)).matrix, device=self.device)
         own = normalize(states[rows])
-        compared = self._equal([e.word for e in paired]) & ~self._equal(paired)
-        errors = (own @ own.T - taught @ taught.T)[compared]
+        errors = (own @ own.T - taught @ taught.T)[self._compared(paired)]
         return super().losses(examples, states) | {"teacher": TEACHING * errors.square().mean()}
 
 

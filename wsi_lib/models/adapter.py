@@ -90,7 +90,7 @@ class SenseEncoder:
         """The model with the adapter merged in: each adapted weight W becomes W + sBA."""
         import torch
 
-        from wsi_lib.models.int8 import TYPICAL_TEXT, quantise
+        from wsi_lib.models.int8 import quantise
 
         changes = {}
         for name in self.weights:
@@ -100,9 +100,7 @@ class SenseEncoder:
                 changes[merged] = self.scaling * b.float() @ a.float()
         network = self.base.network.adapted(changes)
         if self.precision == "int8":
-            quantise(network.body)
-            first = [self.base.start, *self.base.pieces(TYPICAL_TEXT)[:30], self.base.end]
-            network.states([Input(first, range(len(first)))], self.layers)
+            quantise(network, self.base, self.layers)
         return network
 
     def vectors(

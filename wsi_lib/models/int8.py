@@ -1,13 +1,20 @@
 """Matrix products in 8-bit integers, for a processor that has no half precision."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
+from wsi_lib.models.inputs import Input
+from wsi_lib.models.network import Network
+from wsi_lib.models.pieces import Pieces
+
 #: A network's first input, which shows each of its products what is typical. Any prose would do.
-TYPICAL_TEXT = (
+_TYPICAL_TEXT = (
     "The old bridge was closed last winter, so people who worked in the town had to take a small "
     "boat across the river every morning and wait for hours to get back home again."
 )
+_TYPICAL_PIECES = 30  # with the two ends, a batch that `packed` need not fill with zero rows
 _LARGEST_INPUT = 127
 _LARGEST_WEIGHT = 63  # AVX2 adds two products in 16 bits, which larger weights would overflow
 _ZERO = 128  # inputs are unsigned: signed ones can fall back on a kernel that takes minutes
@@ -48,8 +55,10 @@ class Int8(nn.Module):
         self._weights, self._unpacked = (packed, steps, torch.zeros(1, dtype=torch.long)), None
 
 
-def quantise(body: nn.Module) -> None:
-    """Replace every linear map in `body`."""
-    for name, module in list(body.named_modules()):
+def quantise(network: Network, pieces: Pieces, layers: Sequence[int]) -> None:
+    """Replace the linear maps of `network`, and make the first call of those that `layers` need."""
+    for name, module in list(network.body.named_modules()):
         if isinstance(module, nn.Linear):
-            body.set_submodule(name, Int8(module))
+            network.body.set_submodule(name, Int8(module))
+    first = [pieces.start, *pieces.pieces(_TYPICAL_TEXT)[:_TYPICAL_PIECES], pieces.end]
+    network.states([Input(first, range(len(first)))], layers)

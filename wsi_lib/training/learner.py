@@ -92,7 +92,7 @@ class Learner(torch.nn.Module):
     def losses(self, examples: Sequence[Example], states: Tensor) -> dict[str, Tensor]:
         """The three parts of the loss, for what `read` gave."""
         cosines = normalize(states) @ normalize(states).T
-        compared = self._equal([e.word for e in examples]) & ~self._equal(examples)
+        compared = self._compared(examples)
         same = self._equal([e.sense for e in examples])
         glosses = sorted({g for e in examples for g in self.pool.glosses(e.word)})
         meanings = self._embed(["", *glosses])
@@ -136,6 +136,10 @@ class Learner(torch.nn.Module):
             for gloss, state in zip(new, states, strict=True):
                 self._glosses[gloss] = normalize(torch.tensor(state).mean(dim=0))[0]
         return torch.stack([self._glosses[gloss] for gloss in glosses]).to(self.device)
+
+    def _compared(self, examples: Sequence[Example]) -> Tensor:
+        """The pairs that count: two different uses of one word."""
+        return self._equal([e.word for e in examples]) & ~self._equal(examples)
 
     def _equal(self, values: Sequence[object]) -> Tensor:
         return torch.tensor([[a == b for b in values] for a in values], device=self.device)
